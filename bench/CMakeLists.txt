@@ -1,0 +1,57 @@
+# Builds the contenders as modules for the Python driver. They land in one folder with the
+# libraries they need, so that the folder can be copied to another machine.
+set(PLAIT_BENCH_MARCH native CACHE STRING "The -march of the CPU peers")
+set(PLAIT_BENCH_CUDA_ARCH 90 CACHE STRING "The CUDA architectures of the GPU peers")
+
+enable_language(CXX)
+set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_CUDA_STANDARD 17)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/contenders)
+set(CMAKE_BUILD_WITH_INSTALL_RPATH ON)
+set(CMAKE_INSTALL_RPATH $ORIGIN)
+add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-O3;-march=${PLAIT_BENCH_MARCH}>")
+
+function(add_contenders name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LINK;BUNDLE")
+  list(TRANSFORM arg_SOURCES PREPEND contenders/)
+  add_library(bench_${name} MODULE ${arg_SOURCES})
+  target_include_directories(bench_${name} PRIVATE ${PROJECT_SOURCE_DIR}/include)
+  target_link_libraries(bench_${name} PRIVATE ${arg_LINK} ${arg_BUNDLE})
+  foreach(library IN LISTS arg_BUNDLE)
+    add_custom_command(TARGET bench_${name} POST_BUILD VERBATIM
+      COMMAND ${CMAKE_COMMAND} -E copy $<TARGET_FILE:${library}>
+              $<TARGET_FILE_DIR:bench_${name}>/$<TARGET_SONAME_FILE_NAME:${library}>)
+  endforeach()
+endfunction()
+
+add_contenders(repeat SOURCES repeat.c)
+add_contenders(subject SOURCES subject.c LINK ${CMAKE_DL_LIBS} BUNDLE plait)
+
+find_package(OpenMP REQUIRED COMPONENTS CXX)
+add_contenders(loops SOURCES loops.cpp LINK OpenMP::OpenMP_CXX)
+target_compile_definitions(bench_loops PRIVATE BENCH_MARCH="${PLAIT_BENCH_MARCH}")
+
+find_package(TBB 2021 CONFIG QUIET COMPONENTS tbb)
+if(TBB_FOUND)
+  add_contenders(tbb SOURCES tbb.cpp LINK OpenMP::OpenMP_CXX BUNDLE TBB::tbb)
+else()
+  message(NOTICE "No oneTBB: the benchmark will skip it and std par_unseq")
+endif()
+
+# Old releases are much slower, and beating them would prove nothing.
+find_package(hwy 1.3 CONFIG QUIET)
+if(hwy_FOUND)
+  add_contenders(highway SOURCES highway.cpp BUNDLE hwy::hwy)
+else()
+  message(NOTICE "No Highway 1.3 or later: the benchmark will skip it")
+endif()
+
+include(CheckLanguage)
+check_language(CUDA)
+if(CMAKE_CUDA_COMPILER)
+  set(CMAKE_CUDA_ARCHITECTURES ${PLAIT_BENCH_CUDA_ARCH})
+  enable_language(CUDA)
+  add_contenders(cuda SOURCES cuda_memory.cu cub.cu thrust.cu)
+else()
+  message(NOTICE "No nvcc: the benchmark will skip the GPU")
+endif()

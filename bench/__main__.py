@@ -1,0 +1,116 @@
+"""The command line: chooses rows, measures them and reports."""
+
+import argparse
+import ctypes
+import json
+import sys
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from itertools import groupby
+from pathlib import Path
+
+import numpy as np
+
+from . import report
+from .devices import DEVICES, Device
+from .job import Problem
+from .modules import Failure, Modules, Unavailable
+from .row import Row
+from .workloads import WORKLOADS
+
+BUILD = Path(__file__).resolve().parent.parent / "build"
+SEED = 1
+
+
+def count(text: str) -> int:
+    """A positive number, such as 1000 or 2^20."""
+    value = 1 << int(text[2:]) if text.startswith("2^") else int(text)
+    # The GPU peers take their lengths as an int.
+    if not 0 < value < 2**31:
+        raise argparse.ArgumentTypeError(f"{text} is not between 1 and 2^31 - 1")
+    return value
+
+
+def parse_options() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="bench", description="Times plait beside its peers.")
+    option = parser.add_argument
+    names = list(dict.fromkeys(workload.name for workload in WORKLOADS))
+    option("-w", "--workload", nargs="+", choices=names, metavar="NAME", help=", ".join(names))
+    option("-d", "--device", nargs="+", choices=list(DEVICES), default=list(DEVICES))
+    option("-s", "--size", nargs="+", type=count, help="any sizes, such as 2^20 or 1000")
+    option("-r", "--rounds", type=count, default=11, help="timed batches per contender (11)")
+    option("-t", "--targets-only", action="store_true", help="leave out rows with no target")
+    option("-v", "--verbose", action="store_true", help="show each contender's median and range")
+    option("--json", type=Path, default=BUILD / "bench.json", help="(build/bench.json)")
+    option("--modules", type=Path, default=BUILD / "bench/contenders", help="the built contenders")
+    option("--plait", type=Path, help="another build of libplait.so to time")
+    return parser.parse_args()
+
+
+def choose_rows(options: argparse.Namespace) -> list[Row]:
+    rows = [
+        Row(workload, size)
+        for workload in WORKLOADS
+        if workload.device in options.device
+        and (not options.workload or workload.name in options.workload)
+        for size in options.size or workload.sizes
+        if not workload.only_sizes or size in workload.only_sizes
+    ]
+    return [row for row in rows if row.targets or not options.targets_only]
+
+
+def pose(row: Row) -> Problem:
+    return row.workload.problem(np.random.default_rng(SEED), row.size)
+
+
+def measure(rows: list[Row], device: Device, rounds: int) -> Iterator[Row]:
+    for _, group in groupby(sorted(rows, key=lambda row: row.size), lambda row: row.size):
+        same_size = list(group)
+        # Large answers take NumPy seconds each, so they are made side by side, before any timing.
+        with ThreadPoolExecutor() as pool:
+            problems = list(pool.map(pose, same_size))
+        for row in same_size:
+            row.measure(problems.pop(0), device, rounds)
+            yield row
+
+
+def main() -> int:
+    options = parse_options()
+    rows = choose_rows(options)
+    if not rows:
+        raise Failure("no row matches these filters")
+    if options.plait:
+        # The loader then takes this one for the library of the same soname.
+        ctypes.CDLL(str(options.plait.resolve()))
+    modules = Modules(options.modules)
+    versions = [str(modules.text("subject", "version")), f"NumPy {np.__version__}"]
+    hardware: dict[str, str] = {}
+
+    print(report.HEADING)
+    for name, open_device in DEVICES.items():
+        if not (on_device := [row for row in rows if row.workload.device == name]):
+            continue
+        try:
+            device = open_device(modules)
+        except Unavailable as reason:
+            print(f"{name:<6} {len(on_device)} rows skipped")
+            for row in on_device:
+                row.skipped = dict.fromkeys(row.workload.contenders, str(reason))
+            continue
+        hardware[name] = device.hardware
+        for row in measure(on_device, device, options.rounds):
+            print(*report.table_lines(row, options.verbose), sep="\n", flush=True)
+
+    versions = list(dict.fromkeys(versions + modules.versions()))
+    print("", *hardware.values(), *versions, *report.summary_lines(rows), sep="\n")
+    document = {"hardware": hardware, "versions": versions, "rows": [*map(report.row_json, rows)]}
+    options.json.parent.mkdir(parents=True, exist_ok=True)
+    options.json.write_text(json.dumps(document, indent=1) + "\n")
+    return 1 if any(row.failed for row in rows) else 0
+
+
+if __name__ == "__main__":
+    try:
+        sys.exit(main())
+    except (Failure, Unavailable, OSError) as error:
+        sys.exit(f"bench: {error}")

@@ -1,0 +1,57 @@
+// Thrust under its default policy, in which each call allocates what it needs and waits.
+#include "cuda_common.cuh"
+
+#include <thrust/copy.h>
+#include <thrust/execution_policy.h>
+#include <thrust/reduce.h>
+#include <thrust/scan.h>
+#include <thrust/transform.h>
+
+namespace {
+
+template <class T> const char *scan(bench_job *job) {
+    const auto *in = static_cast<const T *>(job->in[0]);
+    auto *out = static_cast<T *>(job->out);
+    return catching([=] { thrust::inclusive_scan(thrust::device, in, in + job->count, out); });
+}
+
+} // namespace
+
+extern "C" {
+
+const char *thrust_scan_i32(bench_job *job) {
+    return scan<wrapping_i32>(job);
+}
+
+const char *thrust_scan_f32(bench_job *job) {
+    return scan<float>(job);
+}
+
+const char *thrust_compact(bench_job *job) {
+    const auto *in = static_cast<const wrapping_i32 *>(job->in[0]);
+    auto *out = static_cast<wrapping_i32 *>(job->out);
+    return catching([=] {
+        job->kept = thrust::copy_if(thrust::device, in, in + job->count, out, is_nonzero()) - out;
+    });
+}
+
+const char *thrust_reduce(bench_job *job) {
+    const auto *in = static_cast<const wrapping_i32 *>(job->in[0]);
+    auto *total = static_cast<wrapping_i32 *>(job->total);
+    return catching([=] { *total = thrust::reduce(thrust::device, in, in + job->count); });
+}
+
+const char *thrust_map_filter_scan(bench_job *job) {
+    const auto *in = static_cast<const wrapping_i32 *>(job->in[0]);
+    auto *mapped = static_cast<wrapping_i32 *>(job->spare);
+    auto *out = static_cast<wrapping_i32 *>(job->out);
+    return catching([=] {
+        thrust::transform(thrust::device, in, in + job->count, mapped, triple_plus_one());
+        auto *end =
+            thrust::copy_if(thrust::device, mapped, mapped + job->count, out, is_positive());
+        thrust::inclusive_scan(thrust::device, out, end, out);
+        job->kept = end - out;
+    });
+}
+
+} // extern "C"
