@@ -1,0 +1,46 @@
+find_package(Threads REQUIRED)
+find_path(CMOCKA_INCLUDE_DIR cmocka.h REQUIRED)
+find_library(CMOCKA_LIBRARY cmocka REQUIRED)
+
+# Each topic is one file, which defines <topic>_topic.
+set(conformance_topics scan filter large)
+set(interface_topics)
+
+add_executable(plait_tests
+  main.c
+  oracle/column.c oracle/combine.c oracle/operators.c oracle/value.c
+  support/buffer.c support/check.c support/cuda_memory.c support/data.c support/devices.c
+  support/harness.c support/trial.c support/workloads.c)
+target_include_directories(plait_tests PRIVATE . ${CMAKE_CURRENT_BINARY_DIR})
+target_include_directories(plait_tests SYSTEM PRIVATE ${CMOCKA_INCLUDE_DIR})
+target_link_libraries(plait_tests PRIVATE
+  plait_static ${CMOCKA_LIBRARY} Threads::Threads ${CMAKE_DL_LIBS} m)
+
+function(add_topic_test name topic)
+  add_test(NAME ${name} COMMAND plait_tests ${topic})
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600 ENVIRONMENT "${ARGN}")
+endfunction()
+
+set(topic_list "")
+foreach(kind conformance interface)
+  foreach(topic IN LISTS ${kind}_topics)
+    target_sources(plait_tests PRIVATE ${kind}/${topic}.c)
+    string(APPEND topic_list " X(${kind}, ${topic})")
+    add_topic_test(${kind}.${topic} ${topic})
+  endforeach()
+endforeach()
+file(CONFIGURE OUTPUT topic_list.h CONTENT "#define TOPICS(X)${topic_list}\n")
+
+set(capped_isas baseline)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  list(APPEND capped_isas avx2)
+endif()
+foreach(isa IN LISTS capped_isas)
+  foreach(topic IN LISTS conformance_topics)
+    add_topic_test(conformance.${topic}.${isa} "--no-gpu;${topic}" PLAIT_ISA=${isa})
+  endforeach()
+endforeach()
+
+if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/internal/CMakeLists.txt)
+  add_subdirectory(internal)
+endif()

@@ -1,0 +1,131 @@
+/* Chooses topics and devices from the command line, and hands the tests to cmocka. */
+#include <getopt.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "support/devices.h"
+#include "support/harness.h"
+#include "topic_list.h"
+
+enum { EXIT_USAGE = 2, EXIT_ALL_SKIPPED = 77, MAX_CASES = 512 };
+
+#define DECLARE_TOPIC(kind, name) extern const test_topic name##_topic;
+TOPICS(DECLARE_TOPIC)
+
+#define LIST_TOPIC(kind, name) {#kind, #name, &name##_topic},
+static const struct listed_topic {
+    const char *kind;
+    const char *name;
+    const test_topic *topic;
+} topics[] = {TOPICS(LIST_TOPIC)};
+
+typedef struct test_case {
+    char name[128];
+    const test_entry *entry;
+    const test_device *device;
+} test_case;
+
+static test_case cases[MAX_CASES];
+static struct CMUnitTest cmocka_cases[MAX_CASES];
+static size_t case_count;
+static size_t completed_count;
+
+static void run_case(void **state) {
+    const test_case *self = *state;
+    if (!self->device)
+        self->entry->once(); // NOLINT(clang-analyzer-core.CallAndMessage)
+    else if (!self->device->context)
+        skip_test("%s is unavailable: %s", self->device->label, self->device->description);
+    else
+        self->entry->on_device(self->device);
+    completed_count++;
+}
+
+static int clean_up_case(void **state) {
+    (void)state;
+    release_test_memory();
+    return 0;
+}
+
+static void add_case(const test_entry *entry, const test_device *device) {
+    if (case_count == MAX_CASES)
+        abort();
+    test_case *added = &cases[case_count];
+    *added = (test_case){.entry = entry, .device = device};
+    (void)snprintf(added->name, sizeof added->name, "%s%s%s", entry->name, device ? " on " : "",
+                   device ? device->label : "");
+    cmocka_cases[case_count++] =
+        (struct CMUnitTest){added->name, run_case, NULL, clean_up_case, added};
+}
+
+static int run_topic(const struct listed_topic *listed) {
+    static const test_entry whole_topic = {.name = "every test"};
+    case_count = 0;
+    for (size_t t = 0; t < listed->topic->count; t++) {
+        const test_entry *entry = &listed->topic->entries[t];
+        if (entry->once)
+            add_case(entry, NULL);
+        for (size_t d = 0; entry->on_device && d < device_count(); d++)
+            add_case(entry, device_at(d));
+    }
+    /* Conformance tests visit the devices themselves, so a missing one needs its own mention. */
+    for (size_t d = 0; strcmp(listed->kind, "conformance") == 0 && d < device_count(); d++)
+        if (!device_at(d)->context)
+            add_case(&whole_topic, device_at(d));
+
+    printf("Topic %s\n", listed->name);
+    return _cmocka_run_group_tests(listed->name, cmocka_cases, case_count, NULL, NULL);
+}
+
+static int usage(void) {
+    printf("usage: plait_tests [--device NAME]... [--no-gpu] [--test PATTERN] [TOPIC]...\n"
+           "PLAIT_TEST_QUICK=1 thins out lengths and programs.\n"
+           "Topics: conformance interface");
+    for (size_t i = 0; i < COUNT_OF(topics); i++)
+        printf(" %s", topics[i].name);
+    printf("\n");
+    return EXIT_USAGE;
+}
+
+static bool choose_topics(const char *word, bool *chosen) {
+    bool found = false;
+    for (size_t i = 0; i < COUNT_OF(topics); i++)
+        if (strcmp(word, topics[i].name) == 0 || strcmp(word, topics[i].kind) == 0)
+            found = chosen[i] = true;
+    return found;
+}
+
+int main(int argc, char **argv) {
+    static const struct option options[] = {{"device", required_argument, NULL, 'd'},
+                                            {"no-gpu", no_argument, NULL, 'n'},
+                                            {"test", required_argument, NULL, 't'},
+                                            {0}};
+    device_filter filter = {0};
+    for (int option; (option = getopt_long(argc, argv, "", options, NULL)) != -1;) {
+        if (option == 'd' && filter.count < COUNT_OF(filter.labels))
+            filter.labels[filter.count++] = optarg;
+        else if (option == 'n')
+            filter.no_gpu = true;
+        else if (option == 't')
+            cmocka_set_test_filter(optarg);
+        else
+            return usage();
+    }
+    bool chosen[COUNT_OF(topics)] = {0};
+    for (int i = optind; i < argc; i++)
+        if (!choose_topics(argv[i], chosen))
+            return usage();
+
+    if (!open_devices(&filter))
+        return EXIT_FAILURE;
+    int failures = 0;
+    for (size_t i = 0; i < COUNT_OF(topics); i++)
+        if (chosen[i] || optind == argc)
+            failures += run_topic(&topics[i]);
+    close_devices();
+
+    printf("%zu passed, %d failed\n", completed_count, failures);
+    if (failures)
+        return EXIT_FAILURE;
+    return completed_count ? EXIT_SUCCESS : EXIT_ALL_SKIPPED;
+}

@@ -1,0 +1,51 @@
+/* How tests are listed, and how they fail or skip. */
+#ifndef TESTS_HARNESS_H
+#define TESTS_HARNESS_H
+
+#include <plait/plait.h>
+#include <setjmp.h>
+#include <stdarg.h>
+
+#include <cmocka.h>
+
+#define COUNT_OF(array) (sizeof(array) / sizeof *(array))
+#define PRINTF_LIKE(position) __attribute__((format(printf, position, (position) + 1)))
+
+struct test_device;
+
+typedef struct test_entry {
+    const char *name;
+    void (*once)(void);
+    void (*on_device)(const struct test_device *device);
+} test_entry;
+
+typedef struct test_topic {
+    const test_entry *entries;
+    size_t count;
+} test_topic;
+
+#define TEST(function) \
+    { #function, function, NULL }
+#define TEST_ON_EACH_DEVICE(function) \
+    { #function, NULL, function }
+
+PRINTF_LIKE(1) _Noreturn void fail_test(const char *format, ...);
+PRINTF_LIKE(1) _Noreturn void skip_test(const char *format, ...);
+
+/* PLAIT_TEST_QUICK is set: the suite is under an emulator or another slow tool. */
+bool is_quick(void);
+
+/* Zeroed memory that lasts until the test ends, or calls release_test_memory. */
+void *test_memory(size_t bytes);
+void release_test_memory(void);
+/* A string in test memory. */
+PRINTF_LIKE(1) const char *text_of(const char *format, ...);
+
+/* On an error, also requires a message that contains `words`. */
+void check_status(plait_status actual, plait_status expected, const char *words, const char *file,
+                  int line);
+#define assert_ok(call) check_status(call, PLAIT_OK, "", __FILE__, __LINE__)
+#define assert_error(call, status, words) check_status(call, status, words, __FILE__, __LINE__)
+#define assert_refused(call) assert_error(call, PLAIT_ERROR_ARGUMENT, "")
+
+#endif
