@@ -3,8 +3,11 @@ find_path(CMOCKA_INCLUDE_DIR cmocka.h REQUIRED)
 find_library(CMOCKA_LIBRARY cmocka REQUIRED)
 
 # Each topic is one file, which defines <topic>_topic.
-set(conformance_topics scan filter large)
-set(interface_topics)
+set(conformance_topics
+  scan filter chains operators literals sources statements faults layouts outputs large)
+set(interface_topics
+  contexts macros arguments programs primitives errors limits arrays coherence device_spans process
+  scratch)
 
 add_executable(plait_tests
   main.c

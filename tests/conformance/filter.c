@@ -32,7 +32,7 @@ static void dropped_floats_keep_their_place_at_every_length(void) {
 
 static void filter_square_sum_at_every_length(void) {
     column x = random_values(PLAIT_F32, many_rows(), 5);
-    column kept = binary(GREATER, x, real_scalar(PLAIT_F32, 0));
+    column kept = binary(GREATER, x, f32(0));
     trial *t = trial_of("y = x |> filter(it > 0) |> map(it * it) |> reduce(sum)");
     given(t, "x", x);
     expect_total(t, "y", totals(PLAIT_SUM, binary(MULTIPLY, x, x), kept));
@@ -75,10 +75,7 @@ static void a_condition_of_any_type_holds_unless_zero(void) {
     const size_t rows = 2500;
     trial *t = trial_of("");
     for (plait_type type = 0; type < PLAIT_TYPE_COUNT; type++) {
-        column edges = edge_values(type), condition = zeros(type, rows);
-        for (size_t row = 0; row < rows; row++)
-            memcpy(address_of(condition, row), address_of(edges, row % edges.count),
-                   facts[type].size);
+        column condition = cycled(edge_values(type), rows, 1);
         const char *name = text_of("c_%s", facts[type].name);
         given(t, name, condition);
         expect_kept(t, add_statement(t, text_of("%s |> filter(it) |> map(index)", name)),

@@ -148,15 +148,15 @@ static void a_scalar_is_one_row(void) {
     trial *t = trial_of("a = k |> scan(sum); b = k |> exscan(max); c = k |> reduce(product);"
                         "d = k |> count; e = k |> filter(it > 0); f = k |> filter(it < 0);"
                         "g = k |> filter(it < 0) |> count");
-    column k = real_scalar(PLAIT_F32, 2.5);
+    column k = f32(2.5F);
     given(t, "k", k);
     expect_whole(t, "a", k);
-    expect_whole(t, "b", real_scalar(PLAIT_F32, -INFINITY));
+    expect_whole(t, "b", f32(-INFINITY));
     expect_whole(t, "c", k);
-    expect_whole(t, "d", integer_scalar(PLAIT_I64, 1));
+    expect_whole(t, "d", i64(1));
     expect_whole(t, "e", k);
     expect_whole(t, "f", zeros(PLAIT_F32, 0));
-    expect_whole(t, "g", integer_scalar(PLAIT_I64, 0));
+    expect_whole(t, "g", i64(0));
     check_types(t);
     check(t);
 }

@@ -24,6 +24,18 @@ column real_scalar(plait_type type, double real) {
     return scalar(from_real(type, real));
 }
 
+column i32(int32_t integer) {
+    return integer_scalar(PLAIT_I32, integer);
+}
+
+column i64(int64_t integer) {
+    return integer_scalar(PLAIT_I64, integer);
+}
+
+column f32(float real) {
+    return real_scalar(PLAIT_F32, real);
+}
+
 column row_numbers(size_t count) {
     column result = zeros(PLAIT_I64, count);
     for (size_t row = 0; row < count; row++)

@@ -27,10 +27,20 @@ static inline void set_integer(column c, size_t row, exact_integer integer) {
     set_value(c, row, from_integer(c.type, integer));
 }
 
+static inline plait_data span_of(column c) {
+    return plait_span(c.type, c.bytes, c.count);
+}
+static inline size_t size_of(column c) {
+    return c.count * facts[c.type].size;
+}
+
 column zeros(plait_type type, size_t count);
 column scalar(value v);
 column integer_scalar(plait_type type, exact_integer integer);
 column real_scalar(plait_type type, double real);
+column i32(int32_t integer);
+column i64(int64_t integer);
+column f32(float real);
 /* 0 to count - 1, as i64. */
 column row_numbers(size_t count);
 

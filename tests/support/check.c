@@ -64,7 +64,10 @@ static void set_up_slot(attempt *a, size_t i) {
     s->expected = values_for_length(b, a->rows);
     s->has_buffer = !b->reuses;
     if (b->reuses) {
-        a->slots[owner_of(t, i)].is_overwritten = true;
+        slot *owner = &a->slots[owner_of(t, i)];
+        owner->is_overwritten = true;
+        if (owner->expected.count < s->expected.count)
+            a->expected_status = PLAIT_ERROR_TOO_SHORT;
     } else if (is_output(b)) {
         size_t results = s->expected.count;
         size_t room = capacity_for(t->room, results, b->kind == OUTPUT_ROWS ? a->rows : results);
@@ -218,7 +221,7 @@ void check_types(const trial *t) {
     plait_arg inputs[PLAIT_MAX_BINDINGS];
     size_t input_count = 0, result_count = 0;
     for (const binding *b = t->bindings; b < t->bindings + t->binding_count; b++) {
-        plait_data span = plait_span(b->values.type, b->values.bytes, b->values.count);
+        plait_data span = span_of(b->values);
         if (!is_output(b))
             inputs[input_count++] = plait_in(b->name, b->kind == INPUT_VALUE ? b->value : span);
     }

@@ -185,6 +185,15 @@ column edge_values(plait_type type) {
     return result;
 }
 
+/* Copies bytes, so that a bool keeps its odd values. */
+column cycled(column edges, size_t rows, size_t rows_per_value) {
+    column result = zeros(edges.type, rows);
+    for (size_t row = 0; row < rows; row++)
+        memcpy(address_of(result, row), address_of(edges, row / rows_per_value % edges.count),
+               facts[edges.type].size);
+    return result;
+}
+
 bool is_type_tested(plait_type type) {
     return !is_quick() || type == PLAIT_U8 || type == PLAIT_I32 || type == PLAIT_I64 ||
            type == PLAIT_F32;

@@ -19,6 +19,8 @@ column random_flags(size_t count, unsigned percent, uint64_t seed);
 column values_to_combine(plait_op op, plait_type type, size_t count, uint64_t seed);
 /* Limits, shift counts, rounding ties, denormals, infinities and the like. */
 column edge_values(plait_type type);
+/* `edges` over and over, each for `rows_per_value` rows. */
+column cycled(column edges, size_t rows, size_t rows_per_value);
 
 /* False for the types that a quick run leaves out. */
 bool is_type_tested(plait_type type);

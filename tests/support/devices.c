@@ -17,6 +17,7 @@ static const test_device unlisted[] = {
 static plait_device_info listed[MAX_LISTED];
 static test_device devices[MAX_LISTED + COUNT_OF(unlisted)];
 static size_t count;
+static plait_context *serial_context;
 
 static bool answers_to(const test_device *device, const char *label) {
     size_t length = strlen(label);
@@ -84,7 +85,7 @@ void close_devices(void) {
                    plait_read_counter(devices[i].context, PLAIT_KERNELS_COMPILED));
         plait_close(devices[i].context);
     }
-    count = 0;
+    plait_close(serial_context);
 }
 
 size_t device_count(void) {
@@ -99,6 +100,12 @@ plait_context *open_again(const test_device *device) {
     plait_context *context = NULL;
     assert_ok(open_context(device, &context));
     return context;
+}
+
+plait_context *any_context(void) {
+    if (!serial_context)
+        assert_ok(plait_open("serial", &serial_context));
+    return serial_context;
 }
 
 bool is_cuda(const test_device *device) {

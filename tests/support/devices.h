@@ -27,6 +27,8 @@ const test_device *device_at(size_t position);
 
 /* A context with fresh counters and caches, for the caller to close. */
 plait_context *open_again(const test_device *device);
+/* A serial context that lasts the whole run, for what does not depend on the device. */
+plait_context *any_context(void);
 bool is_cuda(const test_device *device);
 
 #endif

@@ -76,3 +76,14 @@ void check_status(plait_status actual, plait_status expected, const char *words,
     if (actual != PLAIT_OK && (!*message || !strstr(message, words)))
         fail_test("%s:%d: the message lacks \"%s\":\n%s", file, line, words, message);
 }
+
+void check_bytes(const void *actual, const void *expected, size_t size, const char *file,
+                 int line) {
+    if (memcmp(actual, expected, size) == 0)
+        return;
+    const unsigned char *got = actual, *wanted = expected;
+    size_t at = 0;
+    while (got[at] == wanted[at])
+        at++;
+    fail_test("%s:%d: byte %zu of %zu is %#x, not %#x", file, line, at, size, got[at], wanted[at]);
+}

@@ -48,4 +48,12 @@ void check_status(plait_status actual, plait_status expected, const char *words,
 #define assert_error(call, status, words) check_status(call, status, words, __FILE__, __LINE__)
 #define assert_refused(call) assert_error(call, PLAIT_ERROR_ARGUMENT, "")
 
+/* Unlike assert_memory_equal, is quick and reports only the first difference. */
+void check_bytes(const void *actual, const void *expected, size_t size, const char *file, int line);
+#define assert_same_bytes(actual, expected, size) \
+    check_bytes(actual, expected, size, __FILE__, __LINE__)
+/* Requires `array` to start with the values listed. */
+#define assert_elements(type, array, ...) \
+    assert_same_bytes(array, ((const type[]){__VA_ARGS__}), sizeof((const type[]){__VA_ARGS__}))
+
 #endif

@@ -27,8 +27,7 @@ trial *compaction_trial(column values, column kept) {
 }
 
 static column three_x_plus_one(column x) {
-    return binary(ADD, binary(MULTIPLY, integer_scalar(PLAIT_I32, 3), x),
-                  integer_scalar(PLAIT_I32, 1));
+    return binary(ADD, binary(MULTIPLY, i32(3), x), i32(1));
 }
 
 static trial *map_trial(column x) {

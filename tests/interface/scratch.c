@@ -1,0 +1,44 @@
+/* Working memory stays under 1% of the input plus a constant. */
+#include "support/devices.h"
+#include "support/harness.h"
+
+enum { ROWS = 1 << 23, INPUT_BYTES = ROWS * 4, ALLOWANCE = INPUT_BYTES / 100 + (4 << 20) };
+
+static uint64_t peak_after(plait_context *context, const char *text, plait_array *x,
+                           plait_array *y) {
+    assert_ok(PLAIT_RUN(context, text, plait_in("x", plait_whole(x)),
+                        plait_out("y", plait_whole(y), NULL)));
+    return plait_read_counter(context, PLAIT_SCRATCH_PEAK);
+}
+
+static void only_stored_temporaries_take_much_memory(const test_device *device) {
+    static const char *const texts[] = {
+        "y = x |> scan(sum)",
+        "y = x |> reduce(sum)",
+        "y = 3*x + 1 |> filter(it > 0) |> scan(sum)",
+        "t = x + 1; u = t |> filter(it > 0); y = u |> reduce(max)",
+        "m = x |> reduce(max); y = x - m",
+    };
+    if (is_quick())
+        skip_test("a quick run leaves out inputs large enough to tell 1%% from the constant");
+    plait_context *context = open_again(device);
+    plait_array *x = NULL, *y = NULL;
+    assert_ok(plait_array_new(PLAIT_F32, ROWS, &x));
+    assert_ok(plait_array_new(PLAIT_F32, ROWS, &y));
+    for (size_t i = 0; i < COUNT_OF(texts); i++) {
+        uint64_t apart = peak_after(context, texts[i], x, y);
+        uint64_t in_place = peak_after(context, texts[i], y, y);
+        if (in_place > ALLOWANCE)
+            fail_test("%s\nused %zu bytes, and %zu in place", texts[i], (size_t)apart,
+                      (size_t)in_place);
+    }
+    /* Shows that the counter does count. */
+    assert_true(peak_after(context, "t = x + 1; y = x + t[len(x) - 1 - index]", x, y) >=
+                INPUT_BYTES);
+    assert_ok(plait_array_free(x));
+    assert_ok(plait_array_free(y));
+    plait_close(context);
+}
+
+static const test_entry tests[] = {TEST_ON_EACH_DEVICE(only_stored_temporaries_take_much_memory)};
+const test_topic scratch_topic = {tests, COUNT_OF(tests)};
