@@ -1,0 +1,27 @@
+/* What can be told about arguments without a program. */
+#ifndef PLAIT_API_ARGS_H
+#define PLAIT_API_ARGS_H
+
+#include "lang/plan.h"
+
+/* Checks what a plan depends on, and extracts it. */
+plait_status pl_read_signature(const plait_arg *args, size_t count,
+                               pl_binding bindings[PLAIT_MAX_BINDINGS]);
+
+/* Where the elements of a span or a section lie. A section goes by its host copy. */
+typedef struct pl_extent {
+    uintptr_t begin, end; /* equal if there are none */
+    size_t size, period;  /* of an element, and from one to the next */
+} pl_extent;
+
+/* Checks the rest of a span or a section. */
+plait_status pl_read_extent(const plait_arg *arg, pl_extent *extent);
+
+/* May err towards true if the two have different strides. */
+bool pl_interleaved_overlap(const pl_extent *a, const pl_extent *b);
+
+static inline bool pl_overlap(const pl_extent *a, const pl_extent *b) {
+    return a->begin < b->end && b->begin < a->end && pl_interleaved_overlap(a, b);
+}
+
+#endif

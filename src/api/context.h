@@ -1,0 +1,17 @@
+#ifndef PLAIT_API_CONTEXT_H
+#define PLAIT_API_CONTEXT_H
+
+#include "api/cache.h"
+#include "cpu/cpu.h"
+#include "gpu/gpu.h"
+
+struct plait_context {
+    pl_cpu cpu;
+    pl_gpu *gpu;         /* or NULL */
+    bool places_by_size; /* "auto" */
+    pl_counters counters;
+    pl_cache cache;
+    _Atomic size_t users; /* the caller, and each prepared program */
+};
+
+#endif

@@ -1,0 +1,23 @@
+/* Arrays have a copy on the host and one on each device that has used them. Each copy knows
+ * which of its elements are stale; every element is current in at least one. */
+#ifndef PLAIT_CORE_ARRAY_H
+#define PLAIT_CORE_ARRAY_H
+
+#include "core/space.h"
+
+plait_status pl_check_section(const plait_data *section);
+
+/* A section's elements in a space. They are brought up to date only if `for_reading`. */
+plait_status pl_section_view(const plait_data *section, pl_space *space, bool for_reading,
+                             pl_view *view);
+/* Makes the section's other copies stale. */
+plait_status pl_section_written(const plait_data *section, pl_space *space);
+
+/* Forgets the elements from `count` on. */
+void pl_array_shorten(plait_array *array, size_t count);
+
+/* For spans, which may lie over an array's host copy. Both take a range of addresses. */
+plait_status pl_check_host_current(uintptr_t begin, uintptr_t end);
+plait_status pl_host_written(uintptr_t begin, uintptr_t end);
+
+#endif

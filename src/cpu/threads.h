@@ -1,0 +1,14 @@
+#ifndef PLAIT_CPU_THREADS_H
+#define PLAIT_CPU_THREADS_H
+
+#include <stdatomic.h>
+#include <stddef.h>
+
+int pl_default_threads(void);
+
+/* Calls `work` on each thread of a team of at most `threads`, and returns when all are done. */
+void pl_in_parallel(int threads, void (*work)(void *shared, int thread, int team), void *shared);
+
+void pl_wait_for_turn(const _Atomic size_t *turn, size_t mine);
+
+#endif

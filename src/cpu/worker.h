@@ -1,0 +1,92 @@
+/* One run of a program, and each thread's part in it. */
+#ifndef PLAIT_CPU_WORKER_H
+#define PLAIT_CPU_WORKER_H
+
+#include "core/util.h"
+#include "cpu/program.h"
+
+/* Lets the chunks through one phase's trade in order. */
+typedef struct pl_turn {
+    _Alignas(PL_CACHE_LINE) _Atomic size_t chunk;
+} pl_turn;
+
+typedef struct pl_run {
+    const pl_cpu_program *program;
+    pl_job *job;
+    size_t rows, tile, chunk, chunk_count, tree_bytes;
+    int workers;
+    bool streams; /* outputs are too large for the cache to be of use */
+
+    /* Shared between threads; unused if there is one worker. */
+    pl_turn *turns;         /* by phase */
+    pl_carry *carries;      /* by fold: the chunks that have traded */
+    uint64_t *chunk_totals; /* by chunk, then fold: of the folds that nothing waits for */
+} pl_run;
+
+/* A register's address for a row is base + (row & wrap) * bits / 8. */
+typedef struct pl_cursor {
+    char *base;
+    size_t wrap, bits;
+} pl_cursor;
+
+typedef struct pl_fold_state {
+    uint64_t before, after; /* the totals at the two ends of the chunk */
+    uint64_t running[2];    /* of an integer exscan and scan */
+    pl_carry carry;
+} pl_fold_state;
+
+typedef struct pl_store_state {
+    _Alignas(PL_CACHE_LINE) char line[PL_CACHE_LINE]; /* streamed once it is full */
+    size_t held;
+    size_t position, limit; /* the part of the output that the chunk has yet to fill */
+} pl_store_state;
+
+typedef struct pl_worker {
+    const pl_run *run;
+    bool is_alone;
+    pl_fault fault;
+    /* A last, partial block goes through registers, so that no loop runs past a buffer's end. */
+    pl_cursor *whole_cursors, *partial_cursors;
+    pl_fold_state *folds;
+    pl_store_state *stores;
+    char *trees;
+    char *staging[2]; /* a tile each */
+} pl_worker;
+
+/* The rows that a step is run for: whole blocks, or less than one. */
+typedef struct pl_tile {
+    size_t first, rows, blocks;
+    const pl_cursor *cursors;
+} pl_tile;
+
+static inline void *pl_address(const pl_tile *tile, int reg) {
+    const pl_cursor *cursor = &tile->cursors[reg];
+    return cursor->base + (tile->first & cursor->wrap) * cursor->bits / 8;
+}
+
+static inline char *pl_element(const pl_view *view, size_t position) {
+    return (char *)view->memory + (ptrdiff_t)position * view->stride;
+}
+
+/* steps.c */
+void pl_run_uniform_steps(pl_worker *worker);
+void pl_run_chunk(pl_worker *worker, size_t chunk);
+
+/* folds.c */
+size_t pl_tree_bytes(size_t chunk);
+void pl_start_folds(pl_worker *worker);
+void pl_fold_tile(pl_worker *worker, const pl_step *step, const pl_tile *tile);
+void pl_scan_tile(pl_worker *worker, const pl_step *step, const pl_tile *tile);
+/* Follows a phase: gives out the chunk's totals, and takes in those of the chunks before. */
+void pl_trade_totals(pl_worker *worker, int phase, size_t chunk, size_t rows);
+/* Puts the totals in their slots. `last` ran the last chunk. */
+void pl_finish_folds(const pl_worker *last);
+
+/* memory.c */
+void pl_load_tile(pl_worker *worker, const pl_step *step, const pl_tile *tile);
+void pl_gather_tile(pl_worker *worker, const pl_step *step, const pl_tile *tile);
+void pl_start_store(pl_worker *worker, const pl_step *step, size_t first, size_t rows);
+void pl_store_tile(pl_worker *worker, const pl_step *step, const pl_tile *tile);
+void pl_finish_store(pl_worker *worker, const pl_step *step);
+
+#endif

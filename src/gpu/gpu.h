@@ -1,0 +1,29 @@
+/* Runs a pass on a GPU, whichever driver reaches it. Threads may share one; their calls queue. */
+#ifndef PLAIT_GPU_GPU_H
+#define PLAIT_GPU_GPU_H
+
+#include "core/counters.h"
+#include "core/space.h"
+#include "lang/ir.h"
+
+typedef struct pl_gpu pl_gpu;
+typedef struct pl_gpu_kernels pl_gpu_kernels;
+
+/* Adds each driver's devices, or one entry that says why it has none. */
+void pl_gpu_list(plait_device_info *devices, size_t capacity, size_t *count);
+
+/* Whether `name` asks for one of the drivers, as "cuda" and "cuda:1" do. */
+bool pl_gpu_is_named(const char *name);
+/* Close it with pl_space_drop. */
+plait_status pl_gpu_open(const char *name, pl_gpu **gpu);
+pl_space *pl_gpu_space(pl_gpu *gpu);
+pl_counters *pl_gpu_counters(pl_gpu *gpu);
+
+/* Refuses an address that is not in memory that this GPU can reach. */
+plait_status pl_gpu_check_address(pl_gpu *gpu, const void *address);
+
+/* `*kernels` starts as NULL and keeps what is compiled for this pass. Buffers may be anywhere. */
+plait_status pl_gpu_run(pl_gpu *gpu, const pl_pass *pass, pl_gpu_kernels **kernels, pl_job *job);
+void pl_gpu_kernels_free(pl_gpu *gpu, pl_gpu_kernels *kernels);
+
+#endif

@@ -1,0 +1,130 @@
+/* Casts and built-in functions. */
+#include "core/util.h"
+#include "lang/lower.h"
+
+#include <math.h>
+
+/* A function of values, unless it needs its argument's syntax. `op` is from its table entry. */
+typedef pl_value lower_function(pl_scope *scope, const pl_tree *call, pl_op op,
+                                const pl_value *args);
+
+static pl_value lower_len(pl_scope *scope, const pl_tree *call) {
+    if (call->child->syntax != PL_SYNTAX_NAME) {
+        pl_reject(&scope->graph->source, call->child->whole, "'len' takes the name of an array");
+        return pl_no_value();
+    }
+    pl_symbol *array = pl_lower_array(scope, call->child);
+    if (!array)
+        return pl_no_value();
+    return pl_read(scope->graph, PL_SLOT, pl_symbol_length(scope, array), PL_NONE, PLAIT_I64);
+}
+
+static pl_value lower_range(pl_scope *scope, const pl_tree *call) {
+    pl_join_rows(scope, pl_lower_count(scope, call->child), PL_NONE, call->whole);
+    return pl_read(scope->graph, PL_INDEX, 0, PL_NONE, PLAIT_I64);
+}
+
+static pl_value lower_random(pl_scope *scope, const pl_tree *call, pl_op op, const pl_value *args) {
+    pl_graph *graph = scope->graph;
+    pl_expect_integer(scope, call->child, args[0]);
+    pl_expect_integer(scope, call->child->next, args[1]);
+    int seed = pl_unary(graph, PL_SCRAMBLE, pl_convert(graph, args[0], PLAIT_U64).node);
+    return pl_typed(pl_binary(graph, op, seed, pl_convert(graph, args[1], PLAIT_U64).node),
+                    PLAIT_F64);
+}
+
+static pl_value lower_extreme(pl_scope *scope, const pl_tree *call, pl_op op,
+                              const pl_value *args) {
+    return pl_arithmetic(scope, call, op, args[0], args[1]);
+}
+
+static pl_value lower_abs(pl_scope *scope, const pl_tree *call, pl_op op, const pl_value *args) {
+    pl_value a = args[0];
+    if (pl_is_literal(a))
+        return pl_arithmetic(scope, call, a.low < 0 ? PL_SUB : PL_ADD,
+                             pl_integer_literal(scope->graph, 0), a);
+    pl_value result = pl_convert(scope->graph, a, pl_working_type(a.type));
+    if (pl_is_float(a.type) || pl_types[a.type].is_signed)
+        result.node = pl_unary(scope->graph, op, result.node);
+    result.is_untyped = a.is_untyped && a.type == PLAIT_F64;
+    return result;
+}
+
+/* In f32 if that is the only type among the arguments, as with <tgmath.h>; else in f64. */
+static pl_value lower_real(pl_scope *scope, const pl_tree *call, pl_op op, const pl_value *args) {
+    bool has_f32 = false, has_other = false;
+    for (int i = 0; i < call->child_count; i++) {
+        has_f32 |= args[i].type == PLAIT_F32;
+        has_other |= args[i].type != PLAIT_F32 && !args[i].is_untyped;
+    }
+    plait_type type = has_f32 && !has_other ? PLAIT_F32 : PLAIT_F64;
+    pl_node node = pl_make_node(op, type, PL_NONE, PL_NONE, PL_NONE);
+    for (int i = 0; i < call->child_count; i++)
+        node.operands[i] = pl_convert(scope->graph, args[i], type).node;
+    pl_value result = pl_typed(pl_add_node(scope->graph, node), type);
+    result.is_untyped = !has_f32 && !has_other;
+    return result;
+}
+
+static pl_value lower_class(pl_scope *scope, const pl_tree *call, pl_op op, const pl_value *args) {
+    pl_graph *graph = scope->graph;
+    if (op == PL_UNEQUAL)
+        return pl_typed(pl_compare(graph, op, args[0], args[0]), PLAIT_BOOL);
+    if (!pl_is_float(args[0].type))
+        return pl_typed(pl_constant(graph, PLAIT_BOOL, op == PL_LESS), PLAIT_BOOL);
+    pl_value magnitude = lower_abs(scope, call, PL_ABS, args);
+    return pl_typed(pl_compare(graph, op, magnitude, pl_real_literal(graph, INFINITY)), PLAIT_BOOL);
+}
+
+static const struct function {
+    const char *name;
+    int argument_count;
+    pl_op op;
+    lower_function *of_values;
+    pl_value (*of_syntax)(pl_scope *scope, const pl_tree *call);
+} functions[] = {
+    {"len", 1, .of_syntax = lower_len},
+    {"range", 1, .of_syntax = lower_range},
+    {"random", 2, PL_RANDOM, .of_values = lower_random},
+    {"min", 2, PL_MIN, .of_values = lower_extreme},
+    {"max", 2, PL_MAX, .of_values = lower_extreme},
+    {"abs", 1, PL_ABS, .of_values = lower_abs},
+    {"sqrt", 1, PL_SQRT, .of_values = lower_real},
+    {"fma", 3, PL_FMA, .of_values = lower_real},
+    {"isnan", 1, PL_UNEQUAL, .of_values = lower_class},
+    {"isinf", 1, PL_EQUAL, .of_values = lower_class},
+    {"isfinite", 1, PL_LESS, .of_values = lower_class},
+};
+
+static pl_value lower_builtin(pl_scope *scope, const pl_tree *call,
+                              const struct function *function) {
+    if (!pl_expect_arguments(scope, call, function->argument_count))
+        return pl_no_value();
+    if (function->of_syntax)
+        return function->of_syntax(scope, call);
+    pl_value args[PL_OPERANDS], *arg = args;
+    for (const pl_tree *child = call->child; child; child = child->next)
+        *arg++ = pl_lower(scope, child);
+    return function->of_values(scope, call, function->op, args);
+}
+
+pl_value pl_lower_call(pl_scope *scope, const pl_tree *call) {
+    pl_word name = pl_word_of_tree(scope, call);
+    for (size_t i = 0; i < PL_LENGTH(functions); i++) {
+        if (pl_same_word(name, pl_word_of(functions[i].name)))
+            return lower_builtin(scope, call, &functions[i]);
+    }
+    for (plait_type type = 0; type < PLAIT_TYPE_COUNT; type++) {
+        if (pl_same_word(name, pl_word_of(pl_types[type].name)) &&
+            pl_expect_arguments(scope, call, 1))
+            return pl_convert(scope->graph, pl_lower(scope, call->child), type);
+    }
+    pl_hint hint = pl_hint_for(name);
+    for (size_t i = 0; i < PL_LENGTH(functions); i++)
+        pl_hint_offer(&hint, pl_word_of(functions[i].name));
+    for (plait_type type = 0; type < PLAIT_TYPE_COUNT; type++)
+        pl_hint_offer(&hint, pl_word_of(pl_types[type].name));
+    pl_reject(&scope->graph->source, call->token.place, "unknown function '%.*s'%s", PL_TEXT(name),
+              pl_is_stage(name) ? "; it is a stage, so write it after '|>'" : hint.text);
+    return pl_no_value();
+}

@@ -1,0 +1,221 @@
+#include "lang/parse.h"
+
+#include "core/error.h"
+#include "core/util.h"
+
+#include <stdlib.h>
+
+typedef struct parser {
+    pl_source *source;
+    pl_token token;
+    int consumed; /* where the last token ended */
+    int nesting;
+    pl_tree *free_tree;
+} parser;
+
+static void advance(parser *p) {
+    p->consumed = p->token.place.at + p->token.place.length;
+    p->token = pl_lex(p->source, p->consumed);
+}
+
+static bool accept(parser *p, pl_token_kind kind) {
+    bool found = p->token.kind == kind && p->source->status == PLAIT_OK;
+    if (found)
+        advance(p);
+    return found;
+}
+
+static void reject_token(parser *p, const char *expected) {
+    pl_place place = p->token.place;
+    if (p->token.kind == PL_TOKEN_END)
+        pl_reject(p->source, (pl_place){p->consumed, 0}, "expected %s, but the program ends",
+                  expected);
+    else if (p->token.kind == PL_TOKEN_PIPE && p->nesting > 0)
+        pl_reject(p->source, place,
+                  "expected %s; a pipeline cannot be inside an expression, so give it a name in a "
+                  "statement of its own",
+                  expected);
+    else
+        pl_reject(p->source, place, "expected %s, not '%.*s'%s", expected,
+                  PL_TEXT(pl_word_at(p->source->text, place)),
+                  p->token.kind == PL_TOKEN_ASSIGN ? "; did you mean '=='?" : "");
+}
+
+static void expect(parser *p, pl_token_kind kind, const char *expected) {
+    if (!accept(p, kind))
+        reject_token(p, expected);
+}
+
+/* Every tree but a last, failed one consumes a token, which bounds how many there are. */
+static pl_tree *start_tree(parser *p, pl_syntax syntax) {
+    pl_tree *tree = p->free_tree;
+    *tree = (pl_tree){.syntax = syntax, .token = p->token, .whole = p->token.place};
+    if (p->source->status == PLAIT_OK) {
+        p->free_tree++;
+        advance(p);
+    }
+    return tree;
+}
+
+static void reject_depth(parser *p, pl_place place) {
+    pl_reject(p->source, place, "expressions may be at most %d deep", PL_MAX_DEPTH);
+}
+
+static void extend(parser *p, pl_tree *tree, int start) {
+    start = PL_MIN_OF(start, tree->whole.at);
+    tree->whole = (pl_place){start, p->consumed - start};
+}
+
+static void adopt(parser *p, pl_tree *tree, pl_tree *child) {
+    if (p->source->status != PLAIT_OK)
+        return;
+    pl_tree **link = &tree->child;
+    while (*link)
+        link = &(*link)->next;
+    *link = child;
+    tree->child_count++;
+    tree->depth = PL_MAX_OF(tree->depth, child->depth + 1);
+    extend(p, tree, child->whole.at);
+    if (tree->depth > PL_MAX_DEPTH)
+        reject_depth(p, tree->token.place);
+}
+
+static pl_tree *parse_expression(parser *p);
+
+/* All recursion passes through here, so that no text can overflow the stack. */
+static pl_tree *parse_nested(parser *p, pl_tree *(*parse)(parser *)) {
+    if (p->nesting >= PL_MAX_DEPTH)
+        reject_depth(p, p->token.place);
+    if (p->source->status != PLAIT_OK)
+        return start_tree(p, PL_SYNTAX_NAME);
+    p->nesting++;
+    pl_tree *tree = parse(p);
+    p->nesting--;
+    return tree;
+}
+
+static void close_nested(parser *p, pl_token_kind kind, const char *expected) {
+    p->nesting++;
+    expect(p, kind, expected);
+    p->nesting--;
+}
+
+static pl_tree *parse_name(parser *p) {
+    pl_tree *tree = start_tree(p, PL_SYNTAX_NAME);
+    if (accept(p, PL_TOKEN_OPEN)) {
+        tree->syntax = PL_SYNTAX_CALL;
+        if (p->token.kind != PL_TOKEN_CLOSE) {
+            do
+                adopt(p, tree, parse_nested(p, parse_expression));
+            while (accept(p, PL_TOKEN_COMMA));
+        }
+        close_nested(p, PL_TOKEN_CLOSE, "')'");
+    } else if (accept(p, PL_TOKEN_OPEN_BRACKET)) {
+        tree->syntax = PL_SYNTAX_GATHER;
+        adopt(p, tree, parse_nested(p, parse_expression));
+        close_nested(p, PL_TOKEN_CLOSE_BRACKET, "']'");
+    }
+    extend(p, tree, tree->whole.at);
+    return tree;
+}
+
+static pl_tree *parse_operand(parser *p) {
+    int start = p->token.place.at;
+    pl_tree *tree;
+    switch (p->token.kind) {
+    case PL_TOKEN_NAME:
+        return parse_name(p);
+    case PL_TOKEN_PLUS:
+    case PL_TOKEN_MINUS:
+    case PL_TOKEN_NOT:
+    case PL_TOKEN_TILDE:
+        tree = start_tree(p, PL_SYNTAX_PREFIX);
+        adopt(p, tree, parse_nested(p, parse_operand));
+        return tree;
+    case PL_TOKEN_OPEN:
+        advance(p);
+        tree = parse_nested(p, parse_expression);
+        close_nested(p, PL_TOKEN_CLOSE, "')'");
+        extend(p, tree, start);
+        return tree;
+    default:
+        if (p->token.kind != PL_TOKEN_LITERAL)
+            reject_token(p, "a value");
+        return start_tree(p, PL_SYNTAX_LITERAL);
+    }
+}
+
+#define PRECEDENCE(constant, spelling, precedence) precedence,
+
+static pl_tree *parse_binary(parser *p, int above) {
+    static const int precedences[PL_TOKEN_END + 1] = {PL_SYMBOLS(PRECEDENCE)};
+    pl_tree *left = parse_operand(p);
+    while (precedences[p->token.kind] > above && p->source->status == PLAIT_OK) {
+        pl_tree *tree = start_tree(p, PL_SYNTAX_BINARY);
+        adopt(p, tree, left);
+        adopt(p, tree, parse_binary(p, precedences[tree->token.kind]));
+        left = tree;
+    }
+    return left;
+}
+
+static pl_tree *parse_expression(parser *p) {
+    pl_tree *condition = parse_binary(p, 0);
+    if (p->token.kind != PL_TOKEN_QUESTION)
+        return condition;
+    pl_tree *tree = start_tree(p, PL_SYNTAX_CHOICE);
+    adopt(p, tree, condition);
+    adopt(p, tree, parse_nested(p, parse_expression));
+    close_nested(p, PL_TOKEN_COLON, "':'");
+    adopt(p, tree, parse_nested(p, parse_expression));
+    return tree;
+}
+
+static void parse_statement(parser *p, pl_statement *statement) {
+    pl_place name = p->token.place;
+    bool is_named = p->token.kind == PL_TOKEN_NAME &&
+                    pl_lex(p->source, name.at + name.length).kind == PL_TOKEN_ASSIGN;
+    if (is_named) {
+        advance(p);
+        advance(p);
+    }
+    pl_tree *last = statement->head = parse_expression(p);
+    statement->name = is_named ? pl_word_at(p->source->text, name) : pl_word_of("out");
+    statement->place = is_named ? name : statement->head->whole;
+    while (accept(p, PL_TOKEN_PIPE)) {
+        if (p->token.kind != PL_TOKEN_NAME)
+            reject_token(p, "a stage such as map(...)");
+        last = last->next = parse_name(p);
+    }
+    if (p->token.kind != PL_TOKEN_END)
+        expect(p, PL_TOKEN_SEMICOLON,
+               last == statement->head ? "an operator, '|>' or ';'" : "'|>' or ';'");
+    if (!is_named && p->token.kind != PL_TOKEN_END)
+        pl_reject(p->source, statement->place,
+                  "only the last statement may have no name; write 'name = ...'");
+}
+
+void pl_parse(pl_source *source, pl_program *program) {
+    program->statement_count = 0;
+    program->trees = NULL;
+    size_t length = strnlen(source->text, PL_MAX_TEXT + 1);
+    if (length > PL_MAX_TEXT) {
+        source->status =
+            pl_fail(PLAIT_ERROR_PROGRAM, "a program may be at most %d bytes long", PL_MAX_TEXT);
+        return;
+    }
+    program->trees = reallocarray(NULL, length + 1, sizeof *program->trees);
+    if (!program->trees) {
+        source->status = pl_no_memory();
+        return;
+    }
+    parser p = {.source = source, .free_tree = program->trees};
+    advance(&p);
+    do {
+        if (program->statement_count == PL_MAX_STATEMENTS)
+            pl_reject(source, p.token.place, "a program may have at most %d statements",
+                      PL_MAX_STATEMENTS);
+        else
+            parse_statement(&p, &program->statements[program->statement_count++]);
+    } while (p.token.kind != PL_TOKEN_END && source->status == PLAIT_OK);
+}

@@ -1,0 +1,74 @@
+/* Messages for what only a call's data can show. */
+#include "core/error.h"
+#include "core/util.h"
+#include "lang/source.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+enum { MAX_QUOTED = 80 };
+
+/* Only a last statement without a name has a place that is not followed by its `=`. */
+static pl_word output_name(const pl_plan *plan, pl_place place) {
+    const char *after = plan->text + place.at + place.length;
+    return after[strspn(after, " \t\r\n\f\v")] == '=' ? pl_word_at(plan->text, place)
+                                                      : pl_word_of("out");
+}
+
+static pl_word quoted(const pl_plan *plan, pl_place place) {
+    return (pl_word){plan->text + place.at, PL_MIN_OF(place.length, MAX_QUOTED)};
+}
+
+static plait_status explain(const pl_plan *plan, const pl_requirement *requirement, uint64_t a,
+                            uint64_t b) {
+    const pl_place *places = requirement->places;
+    switch (requirement->need) {
+    case PL_NEED_NOT_NEGATIVE:
+        return pl_fail(PLAIT_ERROR_FAULT, "this count is %" PRId64 ", but may not be negative",
+                       (int64_t)a);
+    case PL_NEED_EQUAL:
+        return pl_fail(PLAIT_ERROR_LENGTH,
+                       "unequal lengths: '%.*s' has length %" PRIu64 ", but '%.*s' has length "
+                       "%" PRIu64,
+                       PL_TEXT(quoted(plan, places[0])), a, PL_TEXT(quoted(plan, places[1])), b);
+    default:
+        return pl_fail(PLAIT_ERROR_TOO_SHORT,
+                       "the output '%.*s' is too short: it holds %" PRIu64 " elements, but needs "
+                       "%" PRIu64,
+                       PL_TEXT(output_name(plan, places[0])), b, a);
+    }
+}
+
+plait_status pl_plan_require(const pl_plan *plan, const pl_requirement *requirement,
+                             const pl_job *job) {
+    uint64_t a = job->slots[requirement->slots[0]], b = job->slots[requirement->slots[1]];
+    if (requirement->need == PL_NEED_EQUAL  ? a == b
+        : requirement->need == PL_NEED_ROOM ? a <= b
+                                            : a <= INT64_MAX)
+        return PLAIT_OK;
+    plait_status status = explain(plan, requirement, a, b);
+    pl_point_at(plan->text, requirement->places[1]);
+    return status;
+}
+
+plait_status pl_plan_report_fault(const pl_plan *plan, const pl_job *job) {
+    const pl_check *check = &plan->checks[job->fault.check];
+    char row[32] = "", detail[24];
+    if (!check->on_scalars)
+        snprintf(row, sizeof row, " in row %" PRIu64, job->fault.row);
+    if (check->detail_is_unsigned)
+        snprintf(detail, sizeof detail, "%" PRIu64, job->fault.detail);
+    else
+        snprintf(detail, sizeof detail, "%" PRId64, (int64_t)job->fault.detail);
+
+    if (check->kind == PL_DIVISION_BY_ZERO)
+        pl_set_error("integer division by zero%s", row);
+    else if (check->kind == PL_OUT_OF_RANGE)
+        pl_set_error("position %s is out of range%s: '%.*s' has length %" PRIu64, detail, row,
+                     PL_TEXT(quoted(plan, check->place)), job->slots[check->ref]);
+    else
+        pl_set_error("the value %s%s does not fit the %s output '%.*s'", detail, row,
+                     pl_types[check->ref].name, PL_TEXT(output_name(plan, check->place)));
+    pl_point_at(plan->text, check->place);
+    return PLAIT_ERROR_FAULT;
+}
