@@ -117,6 +117,15 @@ static bool write_whole(int descriptor, byte_range part) {
     return true;
 }
 
+/* Only a hint, which speeds up the writes. Not for a replacement: ext4 puts the data on disk before
+ * the rename, so that a power cut cannot lose both versions, only if no space was reserved. */
+static void reserve_space(int descriptor, const byte_range *parts, size_t part_count) {
+    size_t size = 0;
+    for (size_t i = 0; i < part_count; i++)
+        size += parts[i].size;
+    fallocate(descriptor, FALLOC_FL_KEEP_SIZE, 0, (off_t)size);
+}
+
 static int open_for_writing(const output_file *file) {
     if (file->descriptor >= 0) /* Opening its path anew would lose its position. */
         return dup(file->descriptor);
@@ -129,6 +138,8 @@ exit_status output_file_write(const output_file *file, const byte_range *parts, 
     int descriptor = open_for_writing(file);
     if (descriptor < 0)
         return cannot_write(file);
+    if (!file->exists)
+        reserve_space(descriptor, parts, part_count);
     bool succeeded = output_file_is_stream(file) || set_permissions(descriptor, file);
     for (size_t i = 0; succeeded && i < part_count; i++)
         succeeded = write_whole(descriptor, parts[i]);
