@@ -19,9 +19,11 @@ target_include_directories(plait_tests SYSTEM PRIVATE ${CMOCKA_INCLUDE_DIR})
 target_link_libraries(plait_tests PRIVATE
   plait_static ${CMOCKA_LIBRARY} Threads::Threads ${CMAKE_DL_LIBS} m)
 
-function(add_topic_test name topic)
-  add_test(NAME ${name} COMMAND plait_tests ${topic})
-  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600 ENVIRONMENT "${ARGN}")
+# The suite uses more threads than most machines have cores, so idle ones must sleep, not spin.
+function(add_topic_test name arguments)
+  add_test(NAME ${name} COMMAND plait_tests ${arguments})
+  set_tests_properties(${name} PROPERTIES
+    SKIP_RETURN_CODE 77 TIMEOUT 600 ENVIRONMENT "OMP_WAIT_POLICY=passive;${ARGN}")
 endfunction()
 
 set(topic_list "")
@@ -34,13 +36,15 @@ foreach(kind conformance interface)
 endforeach()
 file(CONFIGURE OUTPUT topic_list.h CONTENT "#define TOPICS(X)${topic_list}\n")
 
+# A cap changes only the CPU's inner loops, so one serial and one threaded device are enough.
 set(capped_isas baseline)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   list(APPEND capped_isas avx2)
 endif()
 foreach(isa IN LISTS capped_isas)
   foreach(topic IN LISTS conformance_topics)
-    add_topic_test(conformance.${topic}.${isa} "--no-gpu;${topic}" PLAIT_ISA=${isa})
+    add_topic_test(conformance.${topic}.${isa} "--device=serial;--device=cpu-3;${topic}"
+      PLAIT_ISA=${isa})
   endforeach()
 endforeach()
 

@@ -78,7 +78,7 @@ static int run_topic(const struct listed_topic *listed) {
 }
 
 static int usage(void) {
-    printf("usage: plait_tests [--device NAME]... [--no-gpu] [--test PATTERN] [TOPIC]...\n"
+    printf("usage: plait_tests [--device NAME]... [--test PATTERN] [TOPIC]...\n"
            "PLAIT_TEST_QUICK=1 thins out lengths and programs.\n"
            "Topics: conformance interface");
     for (size_t i = 0; i < COUNT_OF(topics); i++)
@@ -96,16 +96,12 @@ static bool choose_topics(const char *word, bool *chosen) {
 }
 
 int main(int argc, char **argv) {
-    static const struct option options[] = {{"device", required_argument, NULL, 'd'},
-                                            {"no-gpu", no_argument, NULL, 'n'},
-                                            {"test", required_argument, NULL, 't'},
-                                            {0}};
+    static const struct option options[] = {
+        {"device", required_argument, NULL, 'd'}, {"test", required_argument, NULL, 't'}, {0}};
     device_filter filter = {0};
     for (int option; (option = getopt_long(argc, argv, "", options, NULL)) != -1;) {
         if (option == 'd' && filter.count < COUNT_OF(filter.labels))
             filter.labels[filter.count++] = optarg;
-        else if (option == 'n')
-            filter.no_gpu = true;
         else if (option == 't')
             cmocka_set_test_filter(optarg);
         else

@@ -130,7 +130,7 @@ static void sums_that_do_not_fit_an_output_of_another_type(void) {
 static void the_lowest_row_wins_among_operations(void) {
     static const size_t rows[][3] = {{5, 9, 7}, {9, 5, 7}, {7, 9, 5}, {9000, 8000, 5}};
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
-        trial *t = trial_of("p = 1 / a + table[b]; q = c");
+        trial *t = trial_of("p = 1 / a + table[b]; q = c * (a | 1)");
         const char *const names[] = {"a", "b", "c"};
         const int poisons[] = {0, -1, 1000};
         for (size_t input = 0; input < COUNT_OF(names); input++) {

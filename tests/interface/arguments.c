@@ -75,7 +75,6 @@ static void malformed_data_is_refused(void) {
     const plait_data cases[] = {
         {.count = 0},
         unknown_form,
-        from_the_future,
         plait_span(PLAIT_I32, NULL, 4),
         plait_strided(PLAIT_TYPE_COUNT, y, 4, 4),
         PLAIT_SPAN(y, SIZE_MAX),
@@ -86,6 +85,7 @@ static void malformed_data_is_refused(void) {
         plait_part(array, 1, 4),
         plait_part(array, 5, 0),
         plait_part(array, SIZE_MAX - 1, 4),
+        from_the_future,
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         assert_run_refused(plait_in("x", cases[i]), good_output(), i);

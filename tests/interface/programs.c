@@ -52,7 +52,7 @@ static void other_bindings_never_run_under_a_stale_plan(void) {
         assert_elements(double, y, 16, 29, 0, 0);
     else
         assert_elements(double, y, 0, 0, 0, 0);
-    assert_int_not_equal(plait_execute(program, args, 2), PLAIT_OK);
+    assert_int_not_equal(plait_execute(program, args + 1, 2), PLAIT_OK);
     assert_executes(program);
     plait_program_free(program);
 }

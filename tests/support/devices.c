@@ -29,7 +29,7 @@ static bool is_chosen(const test_device *device, const device_filter *filter) {
     bool chosen = filter->count == 0;
     for (size_t i = 0; i < filter->count; i++)
         chosen |= answers_to(device, filter->labels[i]);
-    return chosen && !(filter->no_gpu && device->is_gpu);
+    return chosen;
 }
 
 static plait_status open_context(const test_device *device, plait_context **context) {

@@ -16,7 +16,6 @@ typedef struct test_device {
 typedef struct device_filter {
     const char *labels[8]; /* none means all; "cuda" also chooses "cuda:0" */
     size_t count;
-    bool no_gpu;
 } device_filter;
 
 /* Says why and returns false if a device that was asked for by name cannot be opened. */
