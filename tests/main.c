@@ -33,7 +33,7 @@ static size_t completed_count;
 static void run_case(void **state) {
     const test_case *self = *state;
     if (!self->device)
-        self->entry->once(); // NOLINT(clang-analyzer-core.CallAndMessage)
+        self->entry->once();
     else if (!self->device->context)
         skip_test("%s is unavailable: %s", self->device->label, self->device->description);
     else

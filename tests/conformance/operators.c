@@ -103,11 +103,11 @@ static void binary_operators_with_scalars(void) {
         column edges = edge_values(type), array = cycled(edges, 131, 1);
         for (size_t i = 0; is_type_tested(type) && i < edges.count; i += is_quick() ? 13 : 1) {
             column k = one_of(edges, i);
-            trial *trials[] = {binary_trial(array, k), binary_trial(k, array),
-                               binary_trial(k, one_of(edges, (7 * i + 3) % edges.count))};
+            trial trials[] = {*binary_trial(array, k), *binary_trial(k, array),
+                              *binary_trial(k, one_of(edges, (7 * i + 3) % edges.count))};
             for (size_t j = 0; j < COUNT_OF(trials); j++) {
-                trials[j]->spares_gpu = type != PLAIT_I32 && (type != PLAIT_F32 || j > 0);
-                check(trials[j]);
+                trials[j].spares_gpu = type != PLAIT_I32 && (type != PLAIT_F32 || j > 0);
+                check(&trials[j]);
             }
         }
         release_test_memory();

@@ -201,8 +201,8 @@ static void an_array_passes_between_contexts_and_outlives_them(const test_device
     column x = random_values(PLAIT_I32, ROWS, 8), wanted = x;
     plait_array *array = wrap(x);
     plait_context *second = open_again(device);
-    plait_context *const turns[] = {device->context, second, any_context(), second};
-    for (size_t i = 0; i < COUNT_OF(turns); i++) {
+    plait_context *const turns[] = {device->context, second, any_context(), second, NULL};
+    for (size_t i = 0; turns[i]; i++) {
         wanted = running_sums(wanted);
         assert_ok(plait_scan(turns[i], PLAIT_SUM, plait_whole(array), plait_whole(array)));
     }

@@ -13,11 +13,13 @@ static void types_have_names_and_sizes(void) {
     assert_int_equal(plait_type_size(PLAIT_TYPE_COUNT), 0);
 }
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): c_type is a type name. */
 #define DESCRIPTIONS_OF(c_type, type)                                             \
     {                                                                             \
         type, PLAIT_SPAN((c_type[1]){0}, 1), PLAIT_SPAN((const c_type[1]){0}, 1), \
             PLAIT_SCALAR((c_type)1)                                               \
     }
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 static void macros_find_each_c_type_and_its_constness(void) {
     const struct {

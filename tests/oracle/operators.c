@@ -120,7 +120,7 @@ static exact_integer integer_arithmetic(binary_op op, exact_integer a, exact_int
     case SUBTRACT:
         return a - b;
     case MULTIPLY:
-        return (exact_integer)((uint64_t)a * (uint64_t)b);
+        return (exact_integer)((unsigned __int128)a * (unsigned __int128)b);
     case DIVIDE:
     case REMAINDER:
         if (b == 0)
