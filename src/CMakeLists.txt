@@ -11,7 +11,15 @@ function(plait_objects name)
 endfunction()
 
 file(GLOB sources CONFIGURE_DEPENDS api/*.c core/*.c cpu/*.c gpu/*.c gpu/cuda/*.c lang/*.c place/*.c)
-plait_objects(plait_common ${sources})
+file(GLOB kernels CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} gpu/*/*.cl gpu/kernels/*.h ops/*.h)
+list(REMOVE_ITEM kernels ops/host.h)
+add_custom_command(OUTPUT embedded_files.c
+  COMMAND ${CMAKE_COMMAND} "-DFILES=${kernels}" -DOUTPUT=${CMAKE_CURRENT_BINARY_DIR}/embedded_files.c
+          -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
+  WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
+  DEPENDS ${kernels} ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
+  VERBATIM)
+plait_objects(plait_common ${sources} embedded_files.c)
 target_include_directories(plait_common SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
 
 # The loops, once for each instruction set. These options change no result, but without them the

@@ -48,6 +48,4 @@ foreach(isa IN LISTS capped_isas)
   endforeach()
 endforeach()
 
-if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/internal/CMakeLists.txt)
-  add_subdirectory(internal)
-endif()
+add_subdirectory(internal)

@@ -127,22 +127,20 @@ typedef struct plait_data {
     uint8_t reserved[5]; /* zero */
 } plait_data;
 
-static inline plait_data plait_make_data_(plait_form form, plait_type type, const void *address,
-                                          size_t count, ptrdiff_t stride, bool read_only) {
-    plait_data data;
-    memset(&data, 0, sizeof data);
-    memcpy(&data.at.address, &address, sizeof address);
-    data.count = count;
-    data.stride = stride;
-    data.type = (uint8_t)type;
-    data.form = (uint8_t)form;
-    data.read_only = read_only;
-    return data;
-}
+/* These are macros so that arguments are built in place. Returned from inline functions, they are
+ * copied in pieces that stall the processor for longer than a small call takes. */
+#ifdef __cplusplus
+#define PLAIT_MAKE_(type, ...) (type{__VA_ARGS__})
+#else
+#define PLAIT_MAKE_(type, ...) ((type){__VA_ARGS__})
+#endif
+#define PLAIT_DATA_(form, type, first, count, stride, read_only)                     \
+    PLAIT_MAKE_(plait_data, {(void *)(first)}, (size_t)(count), (ptrdiff_t)(stride), \
+                (uint8_t)(type), (form), (read_only), {0})
 
 static inline plait_data plait_make_value_(plait_form form, plait_type type, const void *value,
                                            size_t size) {
-    plait_data data = plait_make_data_(form, type, NULL, 1, 0, true);
+    plait_data data = PLAIT_DATA_((uint8_t)form, type, NULL, 1, 0, true);
     memcpy(data.at.value, value, size);
     return data;
 }
@@ -150,14 +148,13 @@ static inline plait_data plait_make_value_(plait_form form, plait_type type, con
 /* For types known only at run time. `stride` is in bytes and may be negative. */
 static inline plait_data plait_strided(plait_type type, const void *first, size_t count,
                                        ptrdiff_t stride) {
-    return plait_make_data_(PLAIT_FORM_SPAN, type, first, count, stride, false);
+    return PLAIT_DATA_(PLAIT_FORM_SPAN, type, first, count, stride, false);
 }
 static inline plait_data plait_span(plait_type type, const void *first, size_t count) {
     return plait_strided(type, first, count, (ptrdiff_t)plait_type_size(type));
 }
 static inline plait_data plait_device_span(plait_type type, const void *first, size_t count) {
-    return plait_make_data_(PLAIT_FORM_DEVICE_SPAN, type, first, count,
-                            (ptrdiff_t)plait_type_size(type), false);
+    return PLAIT_DATA_(PLAIT_FORM_DEVICE_SPAN, type, first, count, plait_type_size(type), false);
 }
 static inline plait_data plait_scalar(plait_type type, const void *value) {
     return plait_make_value_(PLAIT_FORM_SCALAR, type, value, plait_type_size(type));
@@ -221,22 +218,15 @@ typedef struct plait_arg {
     plait_role role;
 } plait_arg;
 
-static inline plait_arg plait_in(const char *name, plait_data data) {
-    plait_arg arg = {name, data, NULL, NULL, PLAIT_ROLE_IN};
-    return arg;
-}
-/* `*count`, unless NULL, receives the number of elements written, or needed. */
-static inline plait_arg plait_out(const char *name, plait_data data, size_t *count) {
-    plait_arg arg = {name, data, count, NULL, PLAIT_ROLE_OUT};
-    return arg;
-}
+#define plait_in(name, ...) PLAIT_MAKE_(plait_arg, (name), __VA_ARGS__, NULL, NULL, PLAIT_ROLE_IN)
+/* Takes a plait_data and then a `size_t *` which, unless NULL, receives the number of elements
+ * written, or needed. */
+#define plait_out(name, ...) PLAIT_MAKE_(plait_arg, (name), __VA_ARGS__, NULL, PLAIT_ROLE_OUT)
 /* On success `*created` is a new array of the result's own type and length, for the caller to
  * free. On failure it is left alone. */
-static inline plait_arg plait_out_new(const char *name, plait_array **created) {
-    plait_arg arg = {name, plait_make_data_(PLAIT_FORM_SECTION, PLAIT_BOOL, NULL, 0, 0, false),
-                     NULL, created, PLAIT_ROLE_OUT_NEW};
-    return arg;
-}
+#define plait_out_new(name, created)                                                            \
+    PLAIT_MAKE_(plait_arg, (name), PLAIT_DATA_(PLAIT_FORM_SECTION, 0, NULL, 0, 0, false), NULL, \
+                (created), PLAIT_ROLE_OUT_NEW)
 
 PLAIT_API plait_status plait_run(plait_context *context, const char *text, const plait_arg *args,
                                  size_t arg_count);
@@ -309,9 +299,8 @@ PLAIT_API plait_status plait_compact(plait_context *context, plait_data in, plai
     X(float, float_, PLAIT_F32)                                         \
     X(double, double_, PLAIT_F64)
 
-#define PLAIT_MEMORY_(form, first, count, bytes)                                        \
-    plait_make_data_(form, PLAIT_TYPE_OF_(first), (first), (count), (ptrdiff_t)(bytes), \
-                     PLAIT_IS_CONST_(first))
+#define PLAIT_MEMORY_(form, first, count, bytes) \
+    PLAIT_DATA_(form, PLAIT_TYPE_OF_(first), first, count, bytes, PLAIT_IS_CONST_(first))
 
 #ifdef __cplusplus
 } /* extern "C" */

@@ -22,7 +22,9 @@ static plait_status read_binding(const plait_arg *arg, pl_binding *binding) {
     *binding = (pl_binding){arg->name, (uint8_t)arg->role, PLAIT_BOOL, PL_ARRAY};
     if (arg->role == PLAIT_ROLE_OUT_NEW)
         return arg->created ? PLAIT_OK : refuse(arg, "the pointer to receive the array is NULL");
+    static const uint8_t zeros[sizeof data->reserved];
     if (data->form < PLAIT_FORM_SPAN || data->form > PLAIT_FORM_NUMBER ||
+        memcmp(data->reserved, zeros, sizeof zeros) != 0 ||
         (data->form == PLAIT_FORM_NUMBER && plait_type_size(data->type) != 8))
         return refuse(arg, "its plait_data was not made by one of the header's functions");
     if (data->type >= PLAIT_TYPE_COUNT)

@@ -4,6 +4,7 @@
 #include "core/util.h"
 
 #include <errno.h>
+#include <fenv.h>
 #include <locale.h>
 #include <math.h>
 #include <stdlib.h>
@@ -42,6 +43,8 @@ static const char *read_real(pl_source *source, const char *start, pl_token *tok
         source->status = pl_no_memory();
         return start;
     }
+    int callers_rounding = fegetround();
+    fesetround(FE_TONEAREST);
     char *end;
     double real = strtod_l(start, &end, c_locale);
     token->type = PLAIT_F64;
@@ -54,6 +57,7 @@ static const char *read_real(pl_source *source, const char *start, pl_token *tok
         real = narrow;
         end++;
     }
+    fesetround(callers_rounding);
     freelocale(c_locale);
     *too_large = isinf(real);
     return end;

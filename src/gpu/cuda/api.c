@@ -1,0 +1,46 @@
+#include "gpu/cuda/api.h"
+
+#include "core/process.h"
+#include "core/util.h"
+
+#include <pthread.h>
+#include <stdio.h>
+
+pl_cuda_api pl_cuda;
+
+static char failure[256];
+static unsigned loaded_at_fork_depth;
+
+plait_status pl_cuda_check(int result, const char *action) {
+    if (result == 0)
+        return PLAIT_OK;
+    const char *meaning = NULL;
+    pl_cuda.cuGetErrorString(result, &meaning);
+    return pl_fail(result == CU_OUT_OF_MEMORY ? PLAIT_ERROR_MEMORY : PLAIT_ERROR_DEVICE,
+                   "could not %s: %s (CUDA error %d)", action, meaning ? meaning : "unknown error", result);
+}
+
+static plait_status open_driver(void) {
+    static const char *const names[] = {PL_CUDA_FUNCTIONS(PL_FUNCTION_NAME)};
+    void *library = dlopen("libcuda.so.1", RTLD_NOW | RTLD_LOCAL);
+    if (!library)
+        return pl_fail(PLAIT_ERROR_DEVICE, "no NVIDIA driver (%s)", dlerror());
+    PL_TRY(pl_find_symbols(library, names, PL_LENGTH(names), &pl_cuda));
+    return pl_cuda_check(pl_cuda.cuInit(0), "start the NVIDIA driver");
+}
+
+static void load_once(void) {
+    loaded_at_fork_depth = pl_fork_depth();
+    if (open_driver() != PLAIT_OK)
+        snprintf(failure, sizeof failure, "%s", plait_error());
+}
+
+plait_status pl_cuda_load(void) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, load_once);
+    if (failure[0])
+        return pl_fail(PLAIT_ERROR_DEVICE, "%s", failure);
+    if (loaded_at_fork_depth != pl_fork_depth())
+        return pl_fail(PLAIT_ERROR_DEVICE, "CUDA was started before a fork, so the child cannot use it");
+    return PLAIT_OK;
+}

@@ -1,0 +1,64 @@
+/* What the shared kernels need, spelled for NVRTC. */
+
+typedef signed char i8;
+typedef short i16;
+typedef int i32;
+typedef long long i64;
+typedef unsigned char u8;
+typedef unsigned short u16;
+typedef unsigned int u32;
+typedef unsigned long long u64;
+typedef float f32;
+typedef double f64;
+
+#define INLINE static __device__ __forceinline__
+#define UNROLLED _Pragma("unroll")
+#define KERNEL extern "C" __global__ __launch_bounds__(THREADS, RESIDENT_GROUPS) void
+#define GLOBAL
+#define LOCAL
+#define DECLARE_LOCAL __shared__
+#define ALIGNED(bytes) __attribute__((aligned(bytes)))
+
+#define HAS_F64 1
+#define MATH(function, a) function
+#define QUOTIENT(type, a, b) ((a) / (b))
+#define f32_of_bits(bits) __uint_as_float(bits)
+#define f64_of_bits(bits) __longlong_as_double((i64)(bits))
+#define bits_of_f32(value) __float_as_uint(value)
+#define bits_of_f64(value) ((u64)__double_as_longlong(value))
+
+#define thread_number() ((int)threadIdx.x)
+#define group_number() blockIdx.x
+#define group_count() gridDim.x
+#define group_barrier() __syncthreads()
+#define warp_barrier() __syncwarp()
+#define read_lane(word, lane) __shfl_sync(~0u, word, lane)
+#define read_opposite_lane(word, bit) __shfl_xor_sync(~0u, word, bit)
+
+/* Adds 1, wraps to 0 after `last`, and gives the old value. */
+#define count_round(counter, last) atomicInc(counter, last)
+#define raise_to(address, value) atomicMax(address, value)
+#define device_fence() __threadfence()
+#define system_fence() __threadfence_system()
+
+/* Whole and unordered, straight from or to the cache that all groups share. */
+INLINE u64 read_shared(const u64 *from) {
+#if __CUDA_ARCH__ >= 700
+    u64 word;
+    asm volatile("ld.relaxed.gpu.global.u64 %0, [%1];" : "=l"(word) : "l"(from) : "memory");
+    return word;
+#else
+    return *(const volatile u64 *)from;
+#endif
+}
+INLINE void write_shared(u64 *to, u64 word) {
+#if __CUDA_ARCH__ >= 700
+    asm volatile("st.relaxed.gpu.global.u64 [%0], %1;" : : "l"(to), "l"(word) : "memory");
+#else
+    *(volatile u64 *)to = word;
+#endif
+}
+
+/* For data that is not wanted again, so that it leaves the cache first. */
+#define read_once(from) __ldcs(from)
+#define write_once(to, value) __stcs(to, value)

@@ -1,0 +1,209 @@
+/* The kernel's outline: its constants, its types, and the files around the emitted functions. */
+#include "core/error.h"
+#include "core/util.h"
+#include "gpu/embedded.h"
+#include "gpu/emitter.h"
+
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdlib.h>
+
+pl_snippet pl_format(const char *format, ...) {
+    pl_snippet snippet;
+    va_list args;
+    va_start(args, format);
+    vsnprintf(snippet.text, sizeof snippet.text, format, args);
+    va_end(args);
+    return snippet;
+}
+
+#define FUNCTION_NAME(constant, name) #name,
+
+const char *pl_function_of(pl_op op) {
+    static const char *const names[] = {PL_SCALAR_OPS(FUNCTION_NAME)};
+    return names[op];
+}
+
+const char *pl_type_of(const pl_node *node) {
+    return node->op == PL_COUNT ? "count_t" : pl_types[node->type].name;
+}
+
+const char *pl_stored_type_of(const pl_node *node) {
+    return pl_types[node->stored == PLAIT_BOOL ? PLAIT_U8 : node->stored].name;
+}
+
+pl_snippet pl_value_of(const pl_emitter *e, int node) {
+    if (e->pass->nodes[node].uniform)
+        return pl_format("inputs->v%d", node);
+    return e->is_kept[node] ? pl_format("rows->v%d[i]", node) : pl_format("v%d", node);
+}
+
+pl_snippet pl_from_bits(plait_type type, pl_snippet bits) {
+    if (type == PLAIT_F32)
+        return pl_format("f32_of_bits((u32)%s)", bits.text);
+    return pl_format(type == PLAIT_F64 ? "%s_of_bits(%s)" : "(%s)%s", pl_types[type].name, bits.text);
+}
+
+pl_snippet pl_constant_of(const pl_node *node) {
+    return pl_from_bits(node->type, pl_format("0x%" PRIx64 "UL", node->bits));
+}
+
+void pl_emit_by_phase(const pl_emitter *e, const char *head, pl_node_writer *write, const char *tail) {
+    pl_put(e, "INLINE %s\n    if (phase == 0) {\n", head);
+    for (int i = 0, phase = 0; i < e->pass->node_count; i++) {
+        const pl_node *node = &e->pass->nodes[i];
+        if (node->phase != phase)
+            pl_put(e, "    }\n    if (phase == %d) {\n", phase = node->phase);
+        if (!node->uniform)
+            write(e, node, i);
+    }
+    pl_put(e, "    }\n    %s\n}\n", tail);
+}
+
+pl_gpu_inputs pl_find_gpu_inputs(const pl_pass *pass) {
+    pl_gpu_inputs inputs = {0};
+    for (const pl_node *node = pass->nodes; node < pass->nodes + pass->node_count; node++) {
+        bool reads_slot = node->op == PL_SLOT || node->op == PL_LOOP;
+        uint8_t *list = reads_slot ? inputs.slots : inputs.buffers;
+        int *count = reads_slot ? &inputs.slot_count : &inputs.buffer_count;
+        if ((reads_slot || pl_uses_buffer(node)) && !memchr(list, node->ref, (size_t)*count))
+            list[(*count)++] = (uint8_t)node->ref;
+    }
+    return inputs;
+}
+
+static void find_kept(const pl_emitter *e) {
+    const pl_node *nodes = e->pass->nodes;
+    for (int i = 0; i < e->pass->node_count; i++) {
+        pl_op op = nodes[i].op;
+        e->is_kept[i] |= op == PL_LOAD || op == PL_COUNT || (op >= PL_SCAN && op <= PL_STORE);
+        for (int j = 0; j < PL_OPERANDS; j++) {
+            int operand = nodes[i].operands[j];
+            if (operand != PL_NONE && !nodes[operand].uniform && nodes[operand].op != PL_PREFIX)
+                e->is_kept[operand] |= pl_is_fold(&nodes[i]) || nodes[operand].phase != nodes[i].phase;
+        }
+    }
+}
+
+/* Returns the most words that a phase has. */
+static int place_folds(const pl_emitter *e) {
+    int most = 1;
+    for (int i = 0, phase = 0, used = 0; i < e->pass->node_count; i++) {
+        const pl_node *node = &e->pass->nodes[i];
+        if (!pl_is_fold(node))
+            continue;
+        e->words[i] = node->phase == phase ? used : 0;
+        phase = node->phase;
+        used = e->words[i] + pl_words_of_fold(node, e->has_wide_counts);
+        most = PL_MAX_OF(most, used);
+    }
+    return most;
+}
+
+static void emit_constants(const pl_emitter *e, int variant) {
+    const pl_gpu_shape *shape = e->shape;
+    int tile_bits = e->has_wide_counts ? 31 : 32 - __builtin_ctzll(shape->tile_rows);
+    const struct {
+        const char *name;
+        int value;
+    } constants[] = {
+        {"LANES", shape->lanes},
+        {"THREADS", shape->threads},
+        {"RUNS", shape->runs},
+        {"SPAN", shape->span},
+        {"RESIDENT_GROUPS", shape->resident_groups},
+        {"LEVELS", tile_bits / __builtin_ctz((unsigned)shape->lanes) + 1},
+        {"PHASES", e->pass->phase_count},
+        {"MAX_WORDS", place_folds(e)},
+        {"STAGING_WORDS", shape->has_masked_store ? shape->lanes * shape->span : 1},
+        {"LOOKS_AHEAD", variant & PL_LOOKS_AHEAD},
+    };
+    for (size_t i = 0; i < PL_LENGTH(constants); i++)
+        pl_put(e, "#define %s %d\n", constants[i].name, constants[i].value);
+    pl_put(e, "#define count_t %s\n#define EACH_PHASE(X)", e->has_wide_counts ? "u64" : "u32");
+    for (int phase = 0; phase < e->pass->phase_count; phase++)
+        pl_put(e, " X(%d)", phase);
+    pl_put(e, "\n");
+}
+
+static void emit_memory_templates(const pl_emitter *e) {
+    static const char *const accesses[] = {[2] = "u16", [4] = "u32", [8] = "uint2", [16] = "uint4"};
+    bool is_done[PLAIT_TYPE_COUNT] = {0};
+    for (const pl_node *node = e->pass->nodes; node < e->pass->nodes + e->pass->node_count; node++) {
+        bool *done = &is_done[node->stored == PLAIT_BOOL ? PLAIT_U8 : node->stored];
+        if (!pl_uses_buffer(node) || *done)
+            continue;
+        *done = true;
+        pl_put(e, "#define STORED %s\n#define WORKING %s\n#define ACCESS %s\n",
+               pl_stored_type_of(node), pl_type_of(node),
+               accesses[PL_MIN_OF(pl_types[node->stored].size * e->shape->span, 16)]);
+        pl_write_embedded(e->out, "gpu/kernels/memory.cl");
+    }
+}
+
+static void emit_parameters(const pl_emitter *e, const pl_gpu_inputs *inputs) {
+    pl_put(e, "#define INPUT_PARAMETERS");
+    for (const uint8_t *n = inputs->buffers; n < inputs->buffers + inputs->buffer_count; n++)
+        pl_put(e, ", GLOBAL char *memory%d, u64 offset%d, i64 stride%d, u64 count%d", *n, *n, *n, *n);
+    for (int i = 0; i < inputs->slot_count; i++)
+        pl_put(e, ", u64 slot%d", inputs->slots[i]);
+    pl_put(e, "\n#define READ_PARAMETERS(to)");
+    for (const uint8_t *n = inputs->buffers; n < inputs->buffers + inputs->buffer_count; n++)
+        pl_put(e, " to.b%d = buffer_of(memory%d + offset%d, stride%d, count%d);", *n, *n, *n, *n, *n);
+    for (int i = 0; i < inputs->slot_count; i++)
+        pl_put(e, " to.s%d = slot%d;", inputs->slots[i], inputs->slots[i]);
+    pl_put(e, "\n");
+}
+
+static void emit_types(const pl_emitter *e, const pl_gpu_inputs *inputs) {
+    const pl_node *nodes = e->pass->nodes;
+    pl_put(e, "typedef struct {\n    int never_empty;\n");
+    for (int i = 0; i < inputs->buffer_count; i++)
+        pl_put(e, "    buffer_t b%d;\n", inputs->buffers[i]);
+    for (int i = 0; i < inputs->slot_count; i++)
+        pl_put(e, "    u64 s%d;\n", inputs->slots[i]);
+    for (int i = 0; i < e->pass->node_count && nodes[i].uniform; i++)
+        pl_put(e, "    %s v%d;\n", pl_type_of(&nodes[i]), i);
+    pl_put(e, "} inputs_t;\ntypedef struct {\n    int never_empty;\n");
+    for (int i = 0; i < e->pass->node_count; i++) {
+        if (e->is_kept[i])
+            pl_put(e, "    %s v%d[ROWS];\n", pl_type_of(&nodes[i]), i);
+        if (nodes[i].op == PL_STORE && nodes[i].operands[PL_MASK] != PL_NONE)
+            pl_put(e, "    bool is_kept%d[ROWS];\n", i);
+    }
+    pl_put(e, "} rows_t;\n");
+}
+
+plait_status pl_emit(const pl_pass *pass, const pl_gpu_shape *shape, int variant,
+                     const char *prelude, char **source) {
+    size_t length;
+    *source = NULL;
+    pl_emitter e = {.out = open_memstream(source, &length),
+                    .pass = pass,
+                    .shape = shape,
+                    .has_wide_counts = variant & PL_WIDE_COUNTS,
+                    .is_kept = calloc((size_t)pass->node_count, sizeof(bool)),
+                    .words = calloc((size_t)pass->node_count, sizeof(int))};
+    bool succeeded = e.out && e.is_kept && e.words;
+    if (succeeded) {
+        pl_gpu_inputs inputs = pl_find_gpu_inputs(pass);
+        find_kept(&e);
+        emit_constants(&e, variant);
+        pl_write_embedded(e.out, prelude);
+        pl_write_embedded(e.out, "gpu/kernels/basics.cl");
+        emit_memory_templates(&e);
+        emit_parameters(&e, &inputs);
+        emit_types(&e, &inputs);
+        pl_emit_rows(&e);
+        pl_emit_folds(&e);
+        pl_write_embedded(e.out, "gpu/kernels/pass.cl");
+        succeeded = !ferror(e.out);
+    }
+    if (e.out && fclose(e.out) != 0)
+        succeeded = false;
+    free(e.is_kept);
+    free(e.words);
+    if (!succeeded)
+        free(*source);
+    return succeeded ? PLAIT_OK : pl_no_memory();
+}

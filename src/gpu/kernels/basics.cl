@@ -1,0 +1,84 @@
+/* How rows are dealt to threads, and the types that the emitted code builds on.
+ *
+ * A group works on one tile. Each of its warps has a stretch of RUNS runs, and in each run each
+ * lane has SPAN neighbouring rows, which it moves in one access. */
+#include "gpu/kernels/shared.h"
+#include "ops/ops.h"
+
+#define WARPS (THREADS / LANES)
+#define ROWS (RUNS * SPAN) /* of a thread */
+#define RUN_ROWS (LANES * SPAN)
+#define TILE_ROWS (THREADS * ROWS)
+
+#define lane_number() (thread_number() % LANES)
+#define warp_number() (thread_number() / LANES)
+
+typedef struct {
+    GLOBAL char *first;
+    i64 stride;
+    u64 count;
+} buffer_t;
+
+INLINE buffer_t buffer_of(GLOBAL char *first, i64 stride, u64 count) {
+    buffer_t buffer = {first, stride, count};
+    return buffer;
+}
+
+/* A thread's part of a tile. */
+typedef struct {
+    u64 first;
+    int limit; /* how far from `first` the rows end, if that is within reach */
+    bool is_full;
+} part_t;
+
+INLINE part_t part_of(u32 tile, u64 rows) {
+    u64 start = (u64)tile * TILE_ROWS, left = rows - start;
+    int offset = warp_number() * RUNS * RUN_ROWS + lane_number() * SPAN;
+    part_t part = {start + offset, (left > TILE_ROWS ? TILE_ROWS + 1 : (int)left) - offset,
+                   left >= TILE_ROWS};
+    return part;
+}
+
+/* How far a thread's row `i` is from its first. */
+INLINE int offset_of(int i) {
+    return i / SPAN * RUN_ROWS + i % SPAN;
+}
+INLINE bool exists(part_t part, int i) {
+    return offset_of(i) < part.limit;
+}
+INLINE bool is_last_row(part_t part, int i) {
+    return offset_of(i) + 1 == part.limit;
+}
+
+/* The values of all of one phase's folds, packed into words. */
+typedef struct {
+    u32 words[MAX_WORDS];
+} fold_t;
+
+INLINE u64 get_32(fold_t fold, int at) {
+    return fold.words[at];
+}
+INLINE u64 get_64(fold_t fold, int at) {
+    return (u64)fold.words[at + 1] << 32 | fold.words[at];
+}
+INLINE void put_32(fold_t *fold, int at, u64 bits) {
+    fold->words[at] = (u32)bits;
+}
+INLINE void put_64(fold_t *fold, int at, u64 bits) {
+    fold->words[at] = (u32)bits;
+    fold->words[at + 1] = (u32)(bits >> 32);
+}
+
+typedef struct {
+    u64 key, detail;
+} fault_t;
+
+#define NO_FAULT (~(u64)0)
+
+INLINE void note_fault(fault_t *fault, u64 row, int check, u64 detail) {
+    u64 key = row << CHECK_BITS | check;
+    if (key < fault->key) {
+        fault->key = key;
+        fault->detail = detail;
+    }
+}

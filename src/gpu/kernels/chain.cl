@@ -1,0 +1,87 @@
+/* The fixed order across the tiles of one launch, where groups may wait for earlier ones.
+ *
+ * Tile totals are the lowest level of a tree with LANES children to a node; the last child
+ * publishes its parent. A tile's prefix takes one row of siblings from each level, so no wait is
+ * longer than the tree is high. Every word carries the launch's stamp, so that the tree needs
+ * neither clearing nor fences. */
+
+typedef struct {
+    GLOBAL u64 *words;
+    u32 tiles, stamp;
+} tree_t;
+
+INLINE int words_before(int phase) {
+    int words = 0;
+    UNROLLED
+    for (int earlier = 0; earlier < PHASES; earlier++)
+        words += earlier < phase ? words_in(earlier) : 0;
+    return words;
+}
+
+INLINE GLOBAL u64 *entry_at(int phase, tree_t tree, int level, u32 position) {
+    /* Each level takes half of the room that is left. */
+    u64 entries = 2 * (u64)tree.tiles, start = entries - (entries >> level);
+    return tree.words + words_before(phase) * entries + (start + position) * words_in(phase);
+}
+
+INLINE bool try_to_read(int phase, tree_t tree, int level, u32 position, fold_t *total) {
+    bool is_published = true;
+    UNROLLED
+    for (int i = 0; i < words_in(phase); i++) {
+        u64 word = read_shared(entry_at(phase, tree, level, position) + i);
+        total->words[i] = (u32)word;
+        is_published &= word >> 32 == tree.stamp;
+    }
+    return is_published;
+}
+
+/* For one whole warp. */
+INLINE void publish(int phase, tree_t tree, u32 position, const LOCAL fold_t *warp_totals) {
+    fold_t total = total_of_lanes(phase, warp_totals[lane_number() % WARPS], WARPS);
+    for (int level = 0;; level++, position /= LANES) {
+        UNROLLED
+        for (int i = 0; i < words_in(phase); i++) {
+            if (lane_number() == 0)
+                write_shared(entry_at(phase, tree, level, position) + i, (u64)tree.stamp << 32 | total.words[i]);
+        }
+        if (position % LANES != LANES - 1)
+            return;
+        u32 sibling = position - (LANES - 1) + lane_number();
+        while (sibling != position && !try_to_read(phase, tree, level, sibling, &total))
+            continue;
+        warp_barrier();
+        total = total_of_lanes(phase, total, LANES);
+    }
+}
+
+/* For one whole warp. It also waits for the tile's own total. */
+INLINE void look_back(int phase, tree_t tree, u32 tile, LOCAL ends_t *result) {
+    /* All levels are asked for before any is waited for. */
+    fold_t siblings[LEVELS];
+    bool has_sibling[LEVELS], ends_node = true;
+    UNROLLED
+    for (int level = 0; level < LEVELS; level++) {
+        u32 position = tile >> LANE_BITS * level, digit = position % LANES;
+        siblings[level] = identity(phase);
+        has_sibling[level] = lane_number() >= digit + ends_node ||
+                             try_to_read(phase, tree, level, position - digit + lane_number(), &siblings[level]);
+        ends_node &= digit == LANES - 1;
+    }
+
+    ends_t ends = {identity(phase), identity(phase)};
+    UNROLLED
+    for (int level = LEVELS - 1; level >= 0; level--) {
+        if ((tile + 1) >> LANE_BITS * level == 0)
+            continue;
+        u32 position = tile >> LANE_BITS * level, digit = position % LANES;
+        while (!has_sibling[level])
+            has_sibling[level] = try_to_read(phase, tree, level, position - digit + lane_number(), &siblings[level]);
+        warp_barrier();
+        fold_t starts = scan_lanes(phase, &siblings[level], ends.before, LANES);
+        ends.before = fold_of_lane(phase, starts, digit);
+        if (digit < LANES - 1)
+            ends.after = fold_of_lane(phase, starts, digit + 1);
+    }
+    if (lane_number() == 0)
+        *result = ends;
+}
