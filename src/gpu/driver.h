@@ -38,6 +38,8 @@ typedef struct pl_driver {
     plait_status (*describe)(int ordinal, pl_device_facts *facts);
     plait_status (*open)(int ordinal, pl_device **device);
     void (*close)(pl_device *device);
+    /* Refuses what is not this device's memory. Any thread may ask, at any time. */
+    plait_status (*check_address)(pl_device *device, const void *address);
     plait_status (*enter)(pl_device *device);
     void (*leave)(pl_device *device);
 
@@ -46,7 +48,6 @@ typedef struct pl_driver {
     /* Host memory that kernels can write. */
     plait_status (*allocate_pinned)(pl_device *device, size_t bytes, void **memory);
     void (*release_pinned)(pl_device *device, void *memory);
-    plait_status (*check_address)(pl_device *device, const void *address);
 
     plait_status (*build)(pl_device *device, const char *source, pl_kernel **kernel);
     void (*unload)(pl_device *device, pl_kernel *kernel);

@@ -60,14 +60,25 @@ void pl_emit_by_phase(const pl_emitter *e, const char *head, pl_node_writer *wri
     pl_put(e, "    }\n    %s\n}\n", tail);
 }
 
+static int position_in(uint8_t *list, int *count, int item) {
+    const uint8_t *found = memchr(list, item, (size_t)*count);
+    if (found)
+        return (int)(found - list);
+    list[*count] = (uint8_t)item;
+    return (*count)++;
+}
+
 pl_gpu_inputs pl_find_gpu_inputs(const pl_pass *pass) {
     pl_gpu_inputs inputs = {0};
-    for (const pl_node *node = pass->nodes; node < pass->nodes + pass->node_count; node++) {
-        bool reads_slot = node->op == PL_SLOT || node->op == PL_LOOP;
-        uint8_t *list = reads_slot ? inputs.slots : inputs.buffers;
-        int *count = reads_slot ? &inputs.slot_count : &inputs.buffer_count;
-        if ((reads_slot || pl_uses_buffer(node)) && !memchr(list, node->ref, (size_t)*count))
-            list[(*count)++] = (uint8_t)node->ref;
+    for (int i = 0; i < pass->node_count; i++) {
+        const pl_node *node = &pass->nodes[i];
+        if (node->op == PL_SLOT || node->op == PL_LOOP)
+            position_in(inputs.slots, &inputs.slot_count, node->ref);
+        if (!pl_uses_buffer(node))
+            continue;
+        int known = inputs.buffer_count, position = position_in(inputs.buffers, &inputs.buffer_count, node->ref);
+        if (position == known || node->op == PL_LOAD)
+            inputs.uses[position] = i;
     }
     return inputs;
 }
@@ -94,13 +105,14 @@ static int place_folds(const pl_emitter *e) {
             continue;
         e->words[i] = node->phase == phase ? used : 0;
         phase = node->phase;
-        used = e->words[i] + pl_words_of_fold(node, e->has_wide_counts);
+        used = e->words[i] + pl_words_of_fold(node, e->shape->variant);
         most = PL_MAX_OF(most, used);
     }
     return most;
 }
 
-static void emit_constants(const pl_emitter *e, int variant) {
+static void emit_constants(const pl_emitter *e) {
+    int variant = e->shape->variant;
     const pl_gpu_shape *shape = e->shape;
     int tile_bits = e->has_wide_counts ? 31 : 32 - __builtin_ctzll(shape->tile_rows);
     const struct {
@@ -116,7 +128,8 @@ static void emit_constants(const pl_emitter *e, int variant) {
         {"PHASES", e->pass->phase_count},
         {"MAX_WORDS", place_folds(e)},
         {"STAGING_WORDS", shape->has_masked_store ? shape->lanes * shape->span : 1},
-        {"LOOKS_AHEAD", variant & PL_LOOKS_AHEAD},
+        {"LOOKS_AHEAD", (variant & PL_LOOKS_AHEAD) != 0},
+{"IS_DENSE", !(variant & PL_SCATTERED)},
     };
     for (size_t i = 0; i < PL_LENGTH(constants); i++)
         pl_put(e, "#define %s %d\n", constants[i].name, constants[i].value);
@@ -127,7 +140,7 @@ static void emit_constants(const pl_emitter *e, int variant) {
 }
 
 static void emit_memory_templates(const pl_emitter *e) {
-    static const char *const accesses[] = {[2] = "u16", [4] = "u32", [8] = "uint2", [16] = "uint4"};
+    static const char *const accesses[] = {[1] = "u8", [2] = "u16", [4] = "u32", [8] = "uint2", [16] = "uint4"};
     bool is_done[PLAIT_TYPE_COUNT] = {0};
     for (const pl_node *node = e->pass->nodes; node < e->pass->nodes + e->pass->node_count; node++) {
         bool *done = &is_done[node->stored == PLAIT_BOOL ? PLAIT_U8 : node->stored];
@@ -136,7 +149,7 @@ static void emit_memory_templates(const pl_emitter *e) {
         *done = true;
         pl_put(e, "#define STORED %s\n#define WORKING %s\n#define ACCESS %s\n",
                pl_stored_type_of(node), pl_type_of(node),
-               accesses[PL_MIN_OF(pl_types[node->stored].size * e->shape->span, 16)]);
+               accesses[PL_MIN_OF(pl_types[node->stored].size * e->shape->span, PL_WIDEST_ACCESS)]);
         pl_write_embedded(e->out, "gpu/kernels/memory.cl");
     }
 }
@@ -174,21 +187,21 @@ static void emit_types(const pl_emitter *e, const pl_gpu_inputs *inputs) {
     pl_put(e, "} rows_t;\n");
 }
 
-plait_status pl_emit(const pl_pass *pass, const pl_gpu_shape *shape, int variant,
+plait_status pl_emit(const pl_pass *pass, const pl_gpu_shape *shape,
                      const char *prelude, char **source) {
     size_t length;
     *source = NULL;
     pl_emitter e = {.out = open_memstream(source, &length),
                     .pass = pass,
                     .shape = shape,
-                    .has_wide_counts = variant & PL_WIDE_COUNTS,
+                    .has_wide_counts = shape->variant & PL_WIDE_COUNTS,
                     .is_kept = calloc((size_t)pass->node_count, sizeof(bool)),
                     .words = calloc((size_t)pass->node_count, sizeof(int))};
     bool succeeded = e.out && e.is_kept && e.words;
     if (succeeded) {
         pl_gpu_inputs inputs = pl_find_gpu_inputs(pass);
         find_kept(&e);
-        emit_constants(&e, variant);
+        emit_constants(&e);
         pl_write_embedded(e.out, prelude);
         pl_write_embedded(e.out, "gpu/kernels/basics.cl");
         emit_memory_templates(&e);

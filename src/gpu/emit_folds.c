@@ -2,7 +2,7 @@
 #include "gpu/emitter.h"
 
 static int bits_of(const pl_emitter *e, const pl_node *fold) {
-    return 32 * pl_words_of_fold(fold, e->has_wide_counts);
+    return 32 * pl_words_of_fold(fold, e->shape->variant);
 }
 
 static plait_type type_of(const pl_emitter *e, const pl_node *fold) {
@@ -57,18 +57,15 @@ static void write_combine(const pl_emitter *e, const pl_node *node, int number) 
            value_in(e, "left", number).text, value_in(e, "right", number).text);
 }
 
-/* Rows past the end can only spoil prefixes past the end, but a store needs an exact count. */
+/* Rows past the end cannot spoil an earlier row's prefix, so a plain scan need not mask them. */
 static void write_term(const pl_emitter *e, const pl_node *node, int number) {
     if (!pl_is_fold(node))
         return;
     int value = node->operands[PL_VALUE], mask = node->operands[PL_MASK];
     start_put(e, node, number);
-    if (node->op == PL_COUNT)
-        pl_put(e, "%s && exists(part, i)));\n", pl_value_of(e, mask).text);
-    else if (mask == PL_NONE)
-        pl_put(e, "%s));\n", pl_value_of(e, value).text);
-    else
-        pl_put(e, "%s ? %s : %s));\n", pl_value_of(e, mask).text, pl_value_of(e, value).text, pl_constant_of(node).text);
+    pl_put(e, "%s && %s ? %s : %s));\n", mask == PL_NONE ? "true" : pl_value_of(e, mask).text,
+           mask == PL_NONE && node->op == PL_PREFIX ? "true" : "exists(part, i)",
+           value == PL_NONE ? "1" : pl_value_of(e, value).text, pl_constant_of(node).text);
 }
 
 /* A fold's scans belong to the next phase, but take their values while its own is descended. */
@@ -85,7 +82,7 @@ static void write_prefixes(const pl_emitter *e, const pl_node *node, int number)
 
 static void write_report(const pl_emitter *e, const pl_node *node, int number) {
     if (node->op == PL_REDUCE || node->op == PL_COUNT)
-        pl_put(e, "        results[%d] = %s;\n", node->ref, bits_in(e, "totals", number).text);
+        pl_put(e, "        results[%d] = %s;\n        has_totals = true;\n", node->ref, bits_in(e, "totals", number).text);
 }
 
 #define NEW_RESULT "\n    fold_t result = {{0}};"
@@ -103,7 +100,7 @@ void pl_emit_folds(const pl_emitter *e) {
         {"fold_t combine(int phase, fold_t left, fold_t right) {" NEW_RESULT, write_combine, "return result;"},
         {"fold_t term(int phase, const inputs_t *inputs, const rows_t *rows, part_t part, int i) {" NEW_RESULT, write_term, "return result;"},
         {"void take_prefixes(int phase, rows_t *rows, int i, fold_t before, fold_t after) {", write_prefixes, ""},
-        {"void report_totals(int phase, GLOBAL u64 *results, fold_t totals) {", write_report, ""},
+        {"void report_totals(int phase, GLOBAL u64 *results, fold_t totals) {\n    bool has_totals = false;", write_report, "if (has_totals) system_fence();"},
     };
     for (size_t i = 0; i < sizeof functions / sizeof *functions; i++)
         pl_emit_by_phase(e, functions[i].head, functions[i].write, functions[i].tail);

@@ -54,9 +54,14 @@ bool pl_gpu_is_named(const char *name) {
     return parse_name(name, &(int){0}) != NULL;
 }
 
+static plait_status check_not_forked(const pl_gpu *gpu) {
+    if (gpu->fork_depth == pl_fork_depth())
+        return PLAIT_OK;
+    return pl_fail(PLAIT_ERROR_DEVICE, "%s was opened before a fork, so the child cannot use it", gpu->name);
+}
+
 plait_status pl_gpu_enter(pl_gpu *gpu) {
-    if (gpu->fork_depth != pl_fork_depth())
-        return pl_fail(PLAIT_ERROR_DEVICE, "%s was opened before a fork, so the child cannot use it", gpu->name);
+    PL_TRY(check_not_forked(gpu));
     pthread_mutex_lock(&gpu->lock);
     plait_status status = gpu->driver->enter(gpu->device);
     if (status != PLAIT_OK) {
@@ -147,6 +152,6 @@ pl_counters *pl_gpu_counters(pl_gpu *gpu) {
 }
 
 plait_status pl_gpu_check_address(pl_gpu *gpu, const void *address) {
-    PL_TRY(pl_gpu_enter(gpu));
-    return pl_gpu_leave(gpu, gpu->driver->check_address(gpu->device, address));
+    PL_TRY(check_not_forked(gpu));
+    return gpu->driver->check_address(gpu->device, address);
 }

@@ -12,10 +12,14 @@ _Static_assert(PL_MAX_NODES <= 1 << CHECK_BITS, "a fault's key holds any check")
 
 enum { FIXED_ARGUMENTS = 6, MAX_ARGUMENTS = FIXED_ARGUMENTS + 4 * PL_MAX_BUFFERS + PL_MAX_SLOTS, POLL_NANOSECONDS = 100000 };
 
+typedef struct variant {
+    pl_gpu_shape shape; /* all zero until it is needed */
+    pl_kernel *kernel;
+} variant;
+
 struct pl_gpu_kernels {
-    pl_gpu_shape shape;
     pl_gpu_inputs inputs;
-    pl_kernel *variants[PL_VARIANTS];
+    variant variants[PL_VARIANTS];
 };
 
 typedef struct run {
@@ -28,19 +32,14 @@ typedef struct run {
     int views_found;
 } run;
 
-static plait_status find_kernel(const run *r, int variant, pl_kernel **kernel) {
+static plait_status build(const run *r, variant *chosen) {
     pl_gpu *gpu = r->gpu;
-    pl_kernel **kept = &r->kernels->variants[variant];
-    if (!*kept) {
-        char *source;
-        PL_TRY(pl_emit(r->pass, &r->kernels->shape, variant, gpu->driver->prelude, &source));
-        plait_status status = gpu->driver->build(gpu->device, source, kept);
-        free(source);
-        PL_TRY(status);
-        pl_count(&gpu->counters, PLAIT_KERNELS_COMPILED, 1);
-    }
-    *kernel = *kept;
-    return PLAIT_OK;
+    char *source;
+    PL_TRY(pl_emit(r->pass, &chosen->shape, gpu->driver->prelude, &source));
+    plait_status status = gpu->driver->build(gpu->device, source, &chosen->kernel);
+    free(source);
+    pl_count(&gpu->counters, PLAIT_KERNELS_COMPILED, status == PLAIT_OK);
+    return status;
 }
 
 /* Starts a launch's stamp, on a board with at least `bytes` on which no word has that stamp. */
@@ -57,9 +56,9 @@ static plait_status prepare_board(pl_gpu *gpu, size_t bytes) {
     if (gpu->stamp == UINT32_MAX) {
         PL_TRY(gpu->driver->clear(gpu->device, gpu->board, gpu->board_bytes));
         gpu->stamp = 0;
+        memset(gpu->mailbox, 0, sizeof *gpu->mailbox);
     }
     gpu->stamp++;
-    gpu->mailbox->finished = gpu->mailbox->faulted = 0;
     return PLAIT_OK;
 }
 
@@ -70,10 +69,13 @@ static int64_t now(void) {
 }
 
 /* A launch that fails never signals, so the driver has the last word. */
-static plait_status wait_for_launch(pl_gpu *gpu, bool signals) {
+static plait_status wait_for_launch(pl_gpu *gpu, size_t signals) {
+    size_t heard = 0;
     for (int64_t start = now(); signals && now() - start < POLL_NANOSECONDS;) {
-        if (__atomic_load_n(&gpu->mailbox->finished, __ATOMIC_ACQUIRE) == gpu->stamp)
-            return PLAIT_OK;
+        while (__atomic_load_n(&gpu->mailbox->finished[heard], __ATOMIC_ACQUIRE) == gpu->stamp) {
+            if (++heard == signals)
+                return PLAIT_OK;
+        }
     }
     return gpu->driver->wait(gpu->device);
 }
@@ -91,14 +93,31 @@ static plait_status read_fault(pl_gpu *gpu, pl_fault *fault) {
     return PLAIT_OK;
 }
 
-/* Looking ahead reads each tile twice, and a compaction in place may write over it in between. */
-static size_t choose_lag(const run *r, size_t tiles) {
-    const pl_gpu_shape *shape = &r->kernels->shape;
-    for (int i = 0; shape->has_masked_store && i < r->views_found; i++) {
-        if (r->views[i].overwritten)
-            return 0;
+static variant *variant_at(const run *r, int flags) {
+    variant *found = &r->kernels->variants[flags];
+    if (found->shape.threads == 0)
+        found->shape = pl_shape_pass(r->pass, &r->gpu->facts, flags);
+    return found;
+}
+
+static bool is_scattered(const pl_view *view, const pl_node *use) {
+    size_t size = pl_types[use->stored].size;
+    size_t alignment = pl_moves_spans(use) ? PL_MIN_OF(size * PL_WIDEST_SPAN, PL_WIDEST_ACCESS) : size;
+    return view->stride != (ptrdiff_t)size || (((uintptr_t)view->memory + view->offset) & (alignment - 1));
+}
+
+static variant *choose_variant(const run *r) {
+    int flags = r->rows > UINT32_MAX ? PL_WIDE_COUNTS : r->rows <= PL_MOST_FEW_ROWS ? PL_FEW_ROWS : 0;
+    bool is_in_place = false;
+    for (int i = 0; i < r->views_found; i++) {
+        if (is_scattered(&r->views[i], &r->pass->nodes[r->kernels->inputs.uses[i]]))
+            flags |= PL_SCATTERED;
+        is_in_place |= r->views[i].overwritten;
     }
-    return tiles > 2 * shape->lag ? shape->lag : 0;
+    /* Looking ahead reads each tile twice, and a compaction in place may write over it between. */
+    variant *ahead = variant_at(r, flags | PL_LOOKS_AHEAD);
+    bool pays = ahead->shape.lag > 0 && r->rows > 2 * ahead->shape.lag * ahead->shape.tile_rows;
+    return pays && !(is_in_place && ahead->shape.has_masked_store) ? ahead : variant_at(r, flags);
 }
 
 static size_t list_arguments(const run *r, pl_argument *arguments) {
@@ -117,18 +136,17 @@ static size_t list_arguments(const run *r, pl_argument *arguments) {
 
 static plait_status launch(const run *r) {
     pl_gpu *gpu = r->gpu;
-    const pl_gpu_shape *shape = &r->kernels->shape;
-    size_t tiles = pl_divide_up(r->rows, shape->tile_rows), lag = choose_lag(r, tiles);
+    variant *chosen = choose_variant(r);
+    const pl_gpu_shape *shape = &chosen->shape;
+    size_t tiles = pl_divide_up(r->rows, shape->tile_rows), lag = shape->lag;
     if (r->rows >> ROW_BITS || tiles + lag > INT32_MAX)
         return pl_fail(PLAIT_ERROR_DEVICE, "%zu rows are too many for one launch", r->rows);
-    bool is_wide = r->rows > UINT32_MAX;
-    /* Signalling costs each group a fence, which only a launch of one wave repays. */
-    bool signals = lag == 0 && tiles <= (size_t)gpu->facts.processors * (size_t)shape->resident_groups;
-    if (getenv("K_NOSIG")) signals = false;
+    bool signals = lag == 0 && tiles <= MAX_SIGNALS;
+    if (!chosen->kernel)
+        PL_TRY(build(r, chosen));
 
-    pl_launch launch = {.groups = tiles + lag, .threads = (size_t)shape->threads};
-    PL_TRY(find_kernel(r, (lag ? PL_LOOKS_AHEAD : 0) | (is_wide ? PL_WIDE_COUNTS : 0), &launch.kernel));
-    size_t board_bytes = sizeof(board_t) + 2 * tiles * (size_t)shape->fold_words[is_wide] * sizeof(u64);
+    pl_launch launch = {.kernel = chosen->kernel, .groups = tiles + lag, .threads = (size_t)shape->threads};
+    size_t board_bytes = sizeof(board_t) + 2 * tiles * (size_t)shape->fold_words * sizeof(u64);
     PL_TRY(prepare_board(gpu, board_bytes));
     r->job->scratch += board_bytes;
 
@@ -139,15 +157,8 @@ static plait_status launch(const run *r) {
     launch.arguments = arguments;
     launch.argument_count = FIXED_ARGUMENTS + list_arguments(r, arguments + FIXED_ARGUMENTS);
     PL_TRY(gpu->driver->launch(gpu->device, &launch));
-    PL_TRY(wait_for_launch(gpu, signals));
+    PL_TRY(wait_for_launch(gpu, signals ? tiles : 0));
     return gpu->mailbox->faulted ? read_fault(gpu, &r->job->fault) : PLAIT_OK;
-}
-
-static const pl_node *first_use(const pl_pass *pass, int buffer) {
-    const pl_node *node = pass->nodes;
-    while (!pl_uses_buffer(node) || node->ref != buffer)
-        node++;
-    return node;
 }
 
 /* Gives each host buffer a copy on the device. */
@@ -161,7 +172,7 @@ static plait_status find_views(run *r) {
             r->views[r->views_found++] = *given;
             continue;
         }
-        size_t size = pl_types[first_use(r->pass, buffer)->stored].size;
+        size_t size = pl_types[r->pass->nodes[r->kernels->inputs.uses[r->views_found]].stored].size;
         size_t count = r->pass->reads[buffer] ? given->count : PL_MIN_OF(given->count, r->rows);
         *view = (pl_view){.stride = (ptrdiff_t)size, .count = count, .on_device = true};
         PL_TRY(gpu->driver->allocate(gpu->device, count * size, &view->memory));
@@ -178,7 +189,7 @@ static plait_status download_outputs(const run *r) {
         const pl_view *given = &r->job->buffers[buffer];
         if (given->on_device || r->pass->reads[buffer])
             continue;
-        const pl_node *store = first_use(r->pass, buffer);
+        const pl_node *store = &r->pass->nodes[r->kernels->inputs.uses[i]];
         int count = store->operands[PL_FOLD];
         pl_view written = r->views[i];
         if (count != PL_NONE)
@@ -200,7 +211,7 @@ static plait_status run_entered(run *r, pl_gpu_kernels **kernels) {
         *kernels = malloc(sizeof **kernels);
         if (!*kernels)
             return pl_no_memory();
-        **kernels = (pl_gpu_kernels){.shape = pl_shape_pass(r->pass, &r->gpu->facts), .inputs = pl_find_gpu_inputs(r->pass)};
+        **kernels = (pl_gpu_kernels){.inputs = pl_find_gpu_inputs(r->pass)};
     }
     r->kernels = *kernels;
     PL_TRY(find_views(r));
@@ -233,8 +244,8 @@ plait_status pl_gpu_run(pl_gpu *gpu, const pl_pass *pass, pl_gpu_kernels **kerne
 void pl_gpu_kernels_free(pl_gpu *gpu, pl_gpu_kernels *kernels) {
     if (kernels && pl_gpu_enter(gpu) == PLAIT_OK) {
         for (int i = 0; i < PL_VARIANTS; i++) {
-            if (kernels->variants[i])
-                gpu->driver->unload(gpu->device, kernels->variants[i]);
+            if (kernels->variants[i].kernel)
+                gpu->driver->unload(gpu->device, kernels->variants[i].kernel);
         }
         pl_gpu_leave(gpu, PLAIT_OK);
     }

@@ -6,21 +6,35 @@
 #include "lang/ir.h"
 
 /* A pass has a kernel for each combination of these that its calls need. */
-enum { PL_LOOKS_AHEAD = 1, PL_WIDE_COUNTS = 2, PL_VARIANTS = 4 };
+enum {
+    PL_LOOKS_AHEAD = 1, /* see kernels/pass.cl */
+    PL_WIDE_COUNTS = 2, /* 2^32 rows or more */
+    PL_SCATTERED = 4,   /* a buffer is strided, or not aligned for wide accesses */
+    PL_FEW_ROWS = 8,    /* so few that a shorter kernel is a quicker one */
+    PL_VARIANTS = 16
+};
+
+enum { PL_MOST_FEW_ROWS = 2048, PL_WIDEST_SPAN = 4, PL_WIDEST_ACCESS = 16 };
 
 typedef struct pl_gpu_shape {
+    int variant;
     int lanes, threads, runs, span;
     int resident_groups; /* on one processor; it caps each thread's registers */
     size_t tile_rows;
-    size_t lag; /* in tiles; 0 if looking ahead would not pay */
-    int fold_words[2]; /* of all phases, with narrow and with wide counts */
+    size_t lag;     /* in tiles, if looking ahead; 0 if that would not pay */
+    int fold_words; /* of all phases */
     bool has_masked_store;
 } pl_gpu_shape;
 
-pl_gpu_shape pl_shape_pass(const pl_pass *pass, const pl_device_facts *facts);
+pl_gpu_shape pl_shape_pass(const pl_pass *pass, const pl_device_facts *facts, int variant);
 
-static inline int pl_words_of_fold(const pl_node *fold, bool has_wide_counts) {
-    return fold->op == PL_COUNT && !has_wide_counts ? 1 : pl_types[fold->type].size / 4;
+static inline int pl_words_of_fold(const pl_node *fold, int variant) {
+    return fold->op == PL_COUNT && !(variant & PL_WIDE_COUNTS) ? 1 : pl_types[fold->type].size / 4;
+}
+
+/* Whether each thread moves a span of the buffer's elements at once. */
+static inline bool pl_moves_spans(const pl_node *node) {
+    return node->op == PL_LOAD || (node->op == PL_STORE && node->operands[PL_MASK] == PL_NONE);
 }
 
 #endif

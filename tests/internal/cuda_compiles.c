@@ -33,15 +33,17 @@ static const struct sample {
     {"m = x |> reduce(max); y = u8(x / (m + x[0]))", PLAIT_F64},
 };
 
-static void compile(const pl_pass *pass, const pl_gpu_shape *shape, int variant, int architecture) {
+static const int variants[] = {0, PL_LOOKS_AHEAD, PL_FEW_ROWS | PL_SCATTERED, PL_LOOKS_AHEAD | PL_WIDE_COUNTS | PL_SCATTERED};
+
+static void compile(const pl_pass *pass, const pl_gpu_shape *shape, int architecture) {
     char *source;
     void *binary;
     size_t size;
-    assert_int_equal(pl_emit(pass, shape, variant, pl_cuda_driver.prelude, &source), PLAIT_OK);
+    assert_int_equal(pl_emit(pass, shape, pl_cuda_driver.prelude, &source), PLAIT_OK);
     if (pl_nvrtc_compile(nvrtc, architecture, source, &binary, &size) != PLAIT_OK)
         fail_msg("%s", plait_error());
     assert_non_null(memmem(binary, size, "run_pass", strlen("run_pass")));
-    if (getenv("DUMP")) { static int n; char name[64]; sprintf(name, "/tmp/k/%02d_%d.cu", n++, variant); FILE *f = fopen(name, "w"); fputs(source, f); fclose(f); }
+    if (getenv("DUMP")) { static int n; char name[64]; sprintf(name, "/tmp/k/%02d_%d.cu", n++, shape->variant); FILE *f = fopen(name, "w"); fputs(source, f); fclose(f); }
     free(binary);
     free(source);
 }
@@ -54,10 +56,10 @@ static void compile_sample(const struct sample *sample, int architecture) {
     if (pl_plan_build(sample->text, bindings, PL_LENGTH(bindings), &plan) != PLAIT_OK)
         fail_msg("%s", plait_error());
     for (const pl_pass *pass = plan->passes; pass < plan->passes + plan->pass_count; pass++) {
-        pl_gpu_shape shape = pl_shape_pass(pass, &facts);
-        for (int variant = 0; variant < PL_VARIANTS; variant++) {
-            if (shape.lag > 0 || !(variant & PL_LOOKS_AHEAD))
-                compile(pass, &shape, variant, architecture);
+        for (size_t i = 0; i < PL_LENGTH(variants); i++) {
+            pl_gpu_shape shape = pl_shape_pass(pass, &facts, variants[i]);
+            if (shape.lag > 0 || !(variants[i] & PL_LOOKS_AHEAD))
+                compile(pass, &shape, architecture);
         }
     }
     pl_plan_free(plan);

@@ -18,7 +18,10 @@ enum {
     CU_ATTRIBUTE_MAJOR = 75,
     CU_ATTRIBUTE_MINOR = 76,
     CU_ATTRIBUTE_HAS_POOLS = 115,
-    CU_POINTER_DEVICE_ADDRESS = 3,
+    CU_POINTER_MEMORY_TYPE = 2,
+    CU_POINTER_IS_MANAGED = 8,
+    CU_POINTER_ORDINAL = 9,
+    CU_MEMORY_ON_DEVICE = 2,
     CU_POOL_PINNED = 1,
     CU_POOL_ON_DEVICE = 1,
     CU_POOL_RELEASE_THRESHOLD = 4,
@@ -52,7 +55,7 @@ enum {
     X(cuMemFreeHost, void *) \
     X(cuMemsetD8Async, void *, unsigned char, size_t, void *) \
     X(cuMemcpyAsync, void *, const void *, size_t, void *) \
-    X(cuPointerGetAttribute, void *, int, const void *) \
+    X(cuPointerGetAttributes, unsigned, int *, void **, const void *) \
     X(cuModuleLoadData, void **, const void *) \
     X(cuModuleUnload, void *) \
     X(cuModuleGetFunction, void **, void *, const char *) \

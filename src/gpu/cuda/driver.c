@@ -11,7 +11,7 @@
 enum { POOLED_FRACTION = 32, MAX_ARGUMENTS = 1024 };
 
 struct pl_device {
-    int handle, architecture;
+    int ordinal, handle, architecture;
     size_t memory_bytes;
     const pl_nvrtc *nvrtc;
     void *context, *stream;
@@ -36,7 +36,7 @@ static plait_status count_devices(int *count) {
 
 static plait_status identify(int ordinal, pl_device *device) {
     int version;
-    *device = (pl_device){0};
+    *device = (pl_device){.ordinal = ordinal};
     PL_TRY(pl_cuda_check(pl_cuda.cuDeviceGet(&device->handle, ordinal), "find the GPU"));
     PL_TRY(pl_cuda_check(pl_cuda.cuDeviceTotalMem_v2(&device->memory_bytes, device->handle), "size its memory"));
     PL_TRY(pl_cuda_check(pl_cuda.cuDriverGetVersion(&version), "read the driver's version"));
@@ -82,11 +82,11 @@ static void close_device(pl_device *device) {
 }
 
 /* The stream is a blocking one, so it runs after what the caller has put on the default stream. */
-static plait_status create_stream_and_pool(pl_device *device, int ordinal) {
+static plait_status create_stream_and_pool(pl_device *device) {
     PL_TRY(pl_cuda_check(pl_cuda.cuStreamCreate(&device->stream, 0), "create a stream"));
     if (!attribute(device, CU_ATTRIBUTE_HAS_POOLS))
         return PLAIT_OK;
-    cu_pool_properties properties = {.allocation_type = CU_POOL_PINNED, .location_type = CU_POOL_ON_DEVICE, .location = ordinal};
+    cu_pool_properties properties = {.allocation_type = CU_POOL_PINNED, .location_type = CU_POOL_ON_DEVICE, .location = device->ordinal};
     uint64_t kept = device->memory_bytes / POOLED_FRACTION;
     PL_TRY(pl_cuda_check(pl_cuda.cuMemPoolCreate(&device->pool, &properties), "create a memory pool"));
     return pl_cuda_check(pl_cuda.cuMemPoolSetAttribute(device->pool, CU_POOL_RELEASE_THRESHOLD, &kept), "size the memory pool");
@@ -96,7 +96,7 @@ static plait_status set_up(pl_device *device, int ordinal) {
     PL_TRY(identify(ordinal, device));
     PL_TRY(pl_cuda_check(pl_cuda.cuDevicePrimaryCtxRetain(&device->context, device->handle), "start its context"));
     PL_TRY(enter(device));
-    plait_status status = create_stream_and_pool(device, ordinal);
+    plait_status status = create_stream_and_pool(device);
     leave(device);
     return status;
 }
@@ -143,11 +143,15 @@ static void release_pinned(pl_device *device, void *memory) {
 
 /* One stray access would end all CUDA work in the process, the caller's too. */
 static plait_status check_address(pl_device *device, const void *address) {
-    (void)device;
-    void *reachable = NULL;
-    if (pl_cuda.cuPointerGetAttribute(&reachable, CU_POINTER_DEVICE_ADDRESS, address) != 0 || reachable != address)
-        return pl_fail(PLAIT_ERROR_ARGUMENT, "%p is not in memory that this GPU can reach", address);
-    return PLAIT_OK;
+    int questions[] = {CU_POINTER_MEMORY_TYPE, CU_POINTER_IS_MANAGED, CU_POINTER_ORDINAL};
+    int type = 0, is_managed = 0, ordinal = 0;
+    void *answers[] = {&type, &is_managed, &ordinal};
+    PL_TRY(pl_cuda_check(pl_cuda.cuPointerGetAttributes(3, questions, answers, address), "look up an address"));
+    if (is_managed || (type == CU_MEMORY_ON_DEVICE && ordinal == device->ordinal))
+        return PLAIT_OK;
+    if (type == CU_MEMORY_ON_DEVICE)
+        return pl_fail(PLAIT_ERROR_ARGUMENT, "%p is on cuda:%d", address, ordinal);
+    return pl_fail(PLAIT_ERROR_ARGUMENT, "%p is not device memory; pass host memory with PLAIT_SPAN", address);
 }
 
 static void unload(pl_device *device, pl_kernel *kernel) {

@@ -32,31 +32,37 @@ typedef double f64;
 #define group_count() gridDim.x
 #define group_barrier() __syncthreads()
 #define warp_barrier() __syncwarp()
+#define in_all_lanes(truth) __all_sync(~0u, truth)
 #define read_lane(word, lane) __shfl_sync(~0u, word, lane)
 #define read_opposite_lane(word, bit) __shfl_xor_sync(~0u, word, bit)
+
+/* Told that a warp branches as one, the compiler leaves out a second copy of every shuffle. */
+#define same_in_warp(value) read_lane(value, 0)
 
 /* Adds 1, wraps to 0 after `last`, and gives the old value. */
 #define count_round(counter, last) atomicInc(counter, last)
 #define raise_to(address, value) atomicMax(address, value)
-#define device_fence() __threadfence()
-#define system_fence() __threadfence_system()
+
+#if __CUDA_ARCH__ >= 700
+#define FENCE(scope) "fence.acq_rel." scope ";"
+#define DEVICE_SCOPE "gpu"
+#define RELAXED "relaxed.gpu"
+#else
+#define FENCE(scope) "membar." scope ";"
+#define DEVICE_SCOPE "gl"
+#define RELAXED "volatile"
+#endif
+#define device_fence() asm volatile(FENCE(DEVICE_SCOPE) : : : "memory")
+#define system_fence() asm volatile(FENCE("sys") : : : "memory")
 
 /* Whole and unordered, straight from or to the cache that all groups share. */
 INLINE u64 read_shared(const u64 *from) {
-#if __CUDA_ARCH__ >= 700
     u64 word;
-    asm volatile("ld.relaxed.gpu.global.u64 %0, [%1];" : "=l"(word) : "l"(from) : "memory");
+    asm volatile("ld." RELAXED ".global.u64 %0, [%1];" : "=l"(word) : "l"(from) : "memory");
     return word;
-#else
-    return *(const volatile u64 *)from;
-#endif
 }
 INLINE void write_shared(u64 *to, u64 word) {
-#if __CUDA_ARCH__ >= 700
-    asm volatile("st.relaxed.gpu.global.u64 [%0], %1;" : : "l"(to), "l"(word) : "memory");
-#else
-    *(volatile u64 *)to = word;
-#endif
+    asm volatile("st." RELAXED ".global.u64 [%0], %1;" : : "l"(to), "l"(word) : "memory");
 }
 
 /* For data that is not wanted again, so that it leaves the cache first. */

@@ -11,7 +11,6 @@
 #define TILE_ROWS (THREADS * ROWS)
 
 #define lane_number() (thread_number() % LANES)
-#define warp_number() (thread_number() / LANES)
 
 typedef struct {
     GLOBAL char *first;
@@ -31,9 +30,9 @@ typedef struct {
     bool is_full;
 } part_t;
 
-INLINE part_t part_of(u32 tile, u64 rows) {
+INLINE part_t part_of(u32 tile, u64 rows, int warp) {
     u64 start = (u64)tile * TILE_ROWS, left = rows - start;
-    int offset = warp_number() * RUNS * RUN_ROWS + lane_number() * SPAN;
+    int offset = warp * RUNS * RUN_ROWS + lane_number() * SPAN;
     part_t part = {start + offset, (left > TILE_ROWS ? TILE_ROWS + 1 : (int)left) - offset,
                    left >= TILE_ROWS};
     return part;

@@ -35,6 +35,12 @@ INLINE bool try_to_read(int phase, tree_t tree, int level, u32 position, fold_t 
     return is_published;
 }
 
+/* The lanes leave together. */
+INLINE void wait_to_read(int phase, tree_t tree, int level, u32 position, fold_t *total, bool has_it) {
+    while (!in_all_lanes(has_it))
+        has_it = has_it || try_to_read(phase, tree, level, position, total);
+}
+
 /* For one whole warp. */
 INLINE void publish(int phase, tree_t tree, u32 position, const LOCAL fold_t *warp_totals) {
     fold_t total = total_of_lanes(phase, warp_totals[lane_number() % WARPS], WARPS);
@@ -47,9 +53,7 @@ INLINE void publish(int phase, tree_t tree, u32 position, const LOCAL fold_t *wa
         if (position % LANES != LANES - 1)
             return;
         u32 sibling = position - (LANES - 1) + lane_number();
-        while (sibling != position && !try_to_read(phase, tree, level, sibling, &total))
-            continue;
-        warp_barrier();
+        wait_to_read(phase, tree, level, sibling, &total, sibling == position);
         total = total_of_lanes(phase, total, LANES);
     }
 }
@@ -74,9 +78,7 @@ INLINE void look_back(int phase, tree_t tree, u32 tile, LOCAL ends_t *result) {
         if ((tile + 1) >> LANE_BITS * level == 0)
             continue;
         u32 position = tile >> LANE_BITS * level, digit = position % LANES;
-        while (!has_sibling[level])
-            has_sibling[level] = try_to_read(phase, tree, level, position - digit + lane_number(), &siblings[level]);
-        warp_barrier();
+        wait_to_read(phase, tree, level, position - digit + lane_number(), &siblings[level], has_sibling[level]);
         fold_t starts = scan_lanes(phase, &siblings[level], ends.before, LANES);
         ends.before = fold_of_lane(phase, starts, digit);
         if (digit < LANES - 1)

@@ -7,12 +7,7 @@ typedef union {
 } JOIN(span, STORED);
 
 INLINE GLOBAL STORED *JOIN(element, STORED)(buffer_t buffer, u64 position) {
-    return (GLOBAL STORED *)(buffer.first + (i64)position * buffer.stride);
-}
-
-INLINE bool JOIN(has_whole_spans, STORED)(buffer_t buffer, part_t part) {
-    return part.is_full && buffer.stride == sizeof(STORED) &&
-           (size_t)buffer.first % sizeof(ACCESS) == 0;
+    return (GLOBAL STORED *)(buffer.first + (i64)position * (IS_DENSE ? (i64)sizeof(STORED) : buffer.stride));
 }
 
 INLINE GLOBAL ACCESS *JOIN(span_at, STORED)(buffer_t buffer, part_t part, int run) {
@@ -20,7 +15,7 @@ INLINE GLOBAL ACCESS *JOIN(span_at, STORED)(buffer_t buffer, part_t part, int ru
 }
 
 INLINE void JOIN(load, STORED)(buffer_t buffer, part_t part, bool is_last_use, WORKING *values) {
-    if (JOIN(has_whole_spans, STORED)(buffer, part)) {
+    if (IS_DENSE && part.is_full) {
         UNROLLED
         for (int run = 0; run < RUNS; run++) {
             GLOBAL ACCESS *from = JOIN(span_at, STORED)(buffer, part, run);
@@ -33,8 +28,10 @@ INLINE void JOIN(load, STORED)(buffer_t buffer, part_t part, bool is_last_use, W
         return;
     }
     UNROLLED
-    for (int i = 0; i < ROWS; i++)
-        values[i] = exists(part, i) ? *JOIN(element, STORED)(buffer, part.first + offset_of(i)) : 0;
+    for (int i = 0; i < ROWS; i++) {
+        GLOBAL STORED *from = JOIN(element, STORED)(buffer, part.first + offset_of(i));
+        values[i] = !exists(part, i) ? 0 : is_last_use ? read_once(from) : *from;
+    }
 }
 
 INLINE WORKING JOIN(gather, STORED)(buffer_t buffer, u64 position) {
@@ -42,7 +39,7 @@ INLINE WORKING JOIN(gather, STORED)(buffer_t buffer, u64 position) {
 }
 
 INLINE void JOIN(store, STORED)(buffer_t buffer, part_t part, int run, const WORKING *values) {
-    if (JOIN(has_whole_spans, STORED)(buffer, part)) {
+    if (IS_DENSE && part.is_full) {
         JOIN(span, STORED) span;
         UNROLLED
         for (int i = 0; i < SPAN; i++)
@@ -53,7 +50,7 @@ INLINE void JOIN(store, STORED)(buffer_t buffer, part_t part, int run, const WOR
     UNROLLED
     for (int i = run * SPAN; i < (run + 1) * SPAN; i++) {
         if (exists(part, i))
-            *JOIN(element, STORED)(buffer, part.first + offset_of(i)) = (STORED)values[i];
+            write_once(JOIN(element, STORED)(buffer, part.first + offset_of(i)), (STORED)values[i]);
     }
 }
 
@@ -72,13 +69,15 @@ INLINE void JOIN(store_kept, STORED)(buffer_t buffer, int run, const WORKING *va
             packed[(int)(positions[i] - start)] = (STORED)values[i];
     }
     warp_barrier();
-    if (buffer.count < (u64)start + count)
-        count = buffer.count < start ? 0 : (int)(buffer.count - start);
-    GLOBAL char *to = (GLOBAL char *)JOIN(element, STORED)(buffer, (u64)start + lane_number());
+    count_t room = buffer.count < ~(count_t)0 ? (count_t)buffer.count : ~(count_t)0;
+    count_t end = start + count < room ? start + count : room;
+    int left = (int)(end - (start < end ? start : end)) - lane_number();
+    GLOBAL STORED *to = JOIN(element, STORED)(buffer, (u64)start + lane_number());
     UNROLLED
-    for (int i = 0; i < SPAN; i++) {
-        if (i * LANES + lane_number() < count)
-            write_once((GLOBAL STORED *)(to + i * LANES * buffer.stride), packed[i * LANES + lane_number()]);
+    for (int i = 0; i < RUN_ROWS; i += LANES) {
+        STORED element = packed[i + lane_number()];
+        if (i < left)
+            write_once(IS_DENSE ? to + i : JOIN(element, STORED)(buffer, (u64)start + lane_number() + i), element);
     }
     warp_barrier();
 }

@@ -12,6 +12,7 @@ typedef struct {
 /* What one thread knows while it works on a tile. */
 typedef struct {
     const inputs_t *inputs;
+    int warp;
     part_t part;
     rows_t rows;
     fault_t fault;
@@ -92,7 +93,7 @@ INLINE void total_warp(int phase, const work_t *work, LOCAL fold_t *warp_totals)
     }
     fold_t total = is_ordered(phase) ? runs[RUNS - 1] : total_of_lanes(phase, runs[RUNS - 1], LANES);
     if (lane_number() == 0)
-        warp_totals[warp_number()] = total;
+        warp_totals[work->warp] = total;
 }
 
 INLINE void evaluate_run(int phase, work_t *work, int run) {
@@ -109,11 +110,14 @@ INLINE void finish_run(int phase, work_t *work, int run, LOCAL u64 *staging) {
 /* Gives each row its prefixes for `phase`, and takes it through the next phase. */
 INLINE void descend(int phase, work_t *work, const LOCAL fold_t *warp_totals, ends_t tile,
                     LOCAL u64 *staging, GLOBAL u64 *results) {
+    /* Rows past the end hold the identity, which only a float's tree would notice. */
+    if (!is_ordered(phase) && thread_number() == 0 && work->part.limit <= TILE_ROWS)
+        report_totals(phase, results, tile.after);
     fold_t warp_total = warp_totals[lane_number() % WARPS];
     fold_t warp_starts = scan_lanes(phase, &warp_total, tile.before, WARPS);
-    fold_t next_warp = fold_of_lane(phase, warp_starts, (warp_number() + 1) % WARPS);
+    fold_t next_warp = fold_of_lane(phase, warp_starts, (work->warp + 1) % WARPS);
     fold_t run_starts[RUNS + 1], runs[RUNS];
-    run_starts[0] = fold_of_lane(phase, warp_starts, warp_number());
+    run_starts[0] = fold_of_lane(phase, warp_starts, work->warp);
 
     UNROLLED
     for (int run = 0; run < RUNS; run++) {
@@ -123,7 +127,7 @@ INLINE void descend(int phase, work_t *work, const LOCAL fold_t *warp_totals, en
         int length = close_blocks(phase, runs, run, RUNS);
         /* A block that ends here may have begun before these rows, so its end comes from above. */
         run_starts[run + 1] = length < RUNS ? combine(phase, run_starts[run + 1 - length], runs[run])
-                              : warp_number() < WARPS - 1 ? next_warp
+                              : work->warp < WARPS - 1 ? next_warp
                                                           : tile.after;
         UNROLLED
         for (int i = 0; i < SPAN; i++)
@@ -135,7 +139,7 @@ INLINE void descend(int phase, work_t *work, const LOCAL fold_t *warp_totals, en
         UNROLLED
         for (int i = 0; i < SPAN; i++) {
             take_prefixes(phase, &work->rows, run * SPAN + i, row_starts[i], row_starts[i + 1]);
-            if (is_last_row(work->part, run * SPAN + i))
+            if (is_ordered(phase) && is_last_row(work->part, run * SPAN + i))
                 report_totals(phase, results, row_starts[i + 1]);
         }
         finish_run(phase + 1, work, run, staging);
