@@ -20,6 +20,8 @@ add_custom_command(OUTPUT embedded_files.c
   DEPENDS ${kernels} ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
   VERBATIM)
 plait_objects(plait_common ${sources} embedded_files.c)
+# Its loops are short, and -O3 only makes them slower to enter.
+target_compile_options(plait_common PRIVATE $<$<CONFIG:Release>:-O2>)
 target_include_directories(plait_common SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
 
 # The loops, once for each instruction set. These options change no result, but without them the

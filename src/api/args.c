@@ -1,6 +1,5 @@
 #include "api/args.h"
 
-#include "core/array.h"
 #include "core/error.h"
 
 static plait_status refuse(const plait_arg *arg, const char *reason) {
@@ -58,7 +57,7 @@ plait_status pl_read_signature(const plait_arg *args, size_t count,
     return PLAIT_OK;
 }
 
-plait_status pl_read_extent(const plait_arg *arg, pl_extent *extent) {
+plait_status pl_read_any_extent(const plait_arg *arg, pl_extent *extent) {
     const plait_data *data = &arg->data;
     size_t size = pl_types[data->type].size;
     uintptr_t first = (uintptr_t)data->at.address;

@@ -20,13 +20,22 @@ void pl_compiled_release(plait_context *context, pl_compiled *compiled) {
     free(compiled);
 }
 
+/* Names are a few letters long, which is less than it takes to call strcmp. */
+static bool same_name(const char *a, const char *b) {
+    for (; *a == *b; a++, b++) {
+        if (*a == '\0')
+            return true;
+    }
+    return false;
+}
+
 bool pl_compiled_fits(const pl_compiled *compiled, const pl_binding *bindings, int count) {
     if (compiled->plan->binding_count != count)
         return false;
     for (int i = 0; i < count; i++) {
         const pl_binding *own = &compiled->bindings[i], *other = &bindings[i];
         if (own->role != other->role || own->type != other->type || own->shape != other->shape ||
-            strcmp(own->name, other->name) != 0)
+            !same_name(own->name, other->name))
             return false;
     }
     return true;
@@ -82,28 +91,38 @@ static pl_compiled *take_oldest(pl_cache *cache) {
     return taken;
 }
 
-static pl_compiled *find(pl_cache *cache, uint64_t hash, const char *text,
-                         const pl_binding *bindings, int count) {
-    for (pl_compiled *each = cache->buckets[hash % PL_LENGTH(cache->buckets)]; each;
-         each = each->next) {
-        if (each->hash == hash && pl_compiled_fits(each, bindings, count) &&
-            strcmp(each->plan->text, text) == 0) {
-            each->last_used = ++cache->clock;
-            each->users++;
-            return each;
-        }
-    }
-    return NULL;
+static pl_compiled *use_if_same(pl_cache *cache, pl_compiled *compiled, const char *text,
+                                const pl_binding *bindings, int count) {
+    if (!compiled || !pl_compiled_fits(compiled, bindings, count) ||
+        strcmp(compiled->plan->text, text) != 0)
+        return NULL;
+    compiled->last_used = ++cache->clock;
+    compiled->users++;
+    return cache->latest = compiled;
+}
+
+static pl_compiled **bucket_of(pl_cache *cache, const char *text, const pl_binding *bindings,
+                               int count) {
+    uint64_t hash = XXH3_64bits(text, strlen(text));
+    for (int i = 0; i < count; i++)
+        hash = hash * 131 + bindings[i].type;
+    return &cache->buckets[hash % PL_LENGTH(cache->buckets)];
+}
+
+static pl_compiled *find(pl_cache *cache, const char *text, const pl_binding *bindings, int count) {
+    if (use_if_same(cache, cache->latest, text, bindings, count))
+        return cache->latest;
+    pl_compiled *each = *bucket_of(cache, text, bindings, count);
+    while (each && !use_if_same(cache, each, text, bindings, count))
+        each = each->next;
+    return each;
 }
 
 plait_status pl_cache_get(plait_context *context, const char *text, const pl_binding *bindings,
                           int count, pl_compiled **compiled) {
     pl_cache *cache = &context->cache;
-    uint64_t hash = XXH3_64bits(text, strlen(text));
-    for (int i = 0; i < count; i++)
-        hash = hash * 131 + bindings[i].type;
     pl_lock();
-    *compiled = find(cache, hash, text, bindings, count);
+    *compiled = find(cache, text, bindings, count);
     pl_unlock();
     if (*compiled)
         return PLAIT_OK;
@@ -112,17 +131,16 @@ plait_status pl_cache_get(plait_context *context, const char *text, const pl_bin
     pl_compiled *built, *unwanted;
     PL_TRY(build(context, text, bindings, count, &built));
     pl_lock();
-    *compiled = find(cache, hash, text, bindings, count);
+    *compiled = find(cache, text, bindings, count);
     if (*compiled) {
         unwanted = built;
     } else {
         unwanted = cache->count == PL_CACHED_PROGRAMS ? take_oldest(cache) : NULL;
-        pl_compiled **bucket = &cache->buckets[hash % PL_LENGTH(cache->buckets)];
-        built->hash = hash;
+        pl_compiled **bucket = bucket_of(cache, text, bindings, count);
         built->last_used = ++cache->clock;
         built->users++;
         built->next = *bucket;
-        *compiled = *bucket = built;
+        *compiled = *bucket = cache->latest = built;
         cache->count++;
     }
     pl_unlock();

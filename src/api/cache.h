@@ -17,13 +17,14 @@ typedef struct pl_compiled {
     pl_plan *plan;
     pl_compiled_pass *passes;
     struct pl_compiled *next; /* in its bucket */
-    uint64_t hash, last_used;
+    uint64_t last_used;
     _Atomic size_t users; /* the cache, and each call or prepared program */
     pl_binding bindings[];
 } pl_compiled;
 
 typedef struct pl_cache {
     pl_compiled *buckets[2 * PL_CACHED_PROGRAMS];
+    pl_compiled *latest; /* tried before hashing, as loops tend to repeat one call */
     size_t count;
     uint64_t clock;
 } pl_cache;

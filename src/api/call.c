@@ -13,6 +13,8 @@ typedef struct call {
     pl_space *space; /* where passes over rows run */
     int requirements_met;
     size_t temporary_bytes;
+    bool may_overlap; /* an output's extent meets another */
+    bool has_arrays;  /* false while every buffer is a span */
     pl_job job;
     /* By buffer. An array that the call made is a temporary, a copied input or a new output. */
     const plait_data *data[PL_MAX_BUFFERS];
@@ -33,7 +35,12 @@ static plait_status bind_memory(call *c, int number) {
     if (on_device && data->count > 0 &&
         pl_gpu_check_address(c->context->gpu, data->at.address) != PLAIT_OK)
         return pl_fail(PLAIT_ERROR_ARGUMENT, "the device span '%s': %s", arg->name, plait_error());
+    for (int i = 0; i < number; i++) {
+        if (pl_extents_meet(&c->extents[i], &c->extents[number]))
+            c->may_overlap |= arg->role == PLAIT_ROLE_OUT || c->args[i].role == PLAIT_ROLE_OUT;
+    }
     c->data[number] = data;
+    c->has_arrays |= data->form == PLAIT_FORM_SECTION;
     c->job.slots[number] = data->count;
     c->job.buffers[number] =
         (pl_view){data->at.address, 0, data->stride, data->count, on_device, false};
@@ -46,8 +53,8 @@ static plait_status bind(call *c) {
         const plait_data *data = &c->args[i].data;
         c->extents[i].begin = c->extents[i].end = 0;
         if (c->args[i].role == PLAIT_ROLE_OUT_NEW)
-            continue;
-        if (data->form >= PLAIT_FORM_SCALAR)
+            c->has_arrays = true;
+        else if (data->form >= PLAIT_FORM_SCALAR)
             c->job.slots[i] = pl_read_scalar(data->type, data->at.value);
         else
             PL_TRY(bind_memory(c, i));
@@ -63,7 +70,8 @@ static plait_status meet_requirements(call *c, int passes_run) {
         const pl_requirement *requirement = &plan->requirements[c->requirements_met];
         if (requirement->ready > passes_run)
             break;
-        PL_TRY(pl_plan_require(plan, requirement, &c->job));
+        if (!pl_is_met(requirement, &c->job))
+            return pl_plan_report_unmet(plan, requirement, &c->job);
     }
     return PLAIT_OK;
 }
@@ -71,6 +79,7 @@ static plait_status meet_requirements(call *c, int passes_run) {
 static plait_status make_array(call *c, int buffer, size_t count) {
     plait_type type = c->plan->buffers[buffer].type;
     PL_TRY(plait_array_new(type, count, &c->made[buffer]));
+    c->has_arrays = true;
     c->made_sections[buffer] = plait_whole(c->made[buffer]);
     c->data[buffer] = &c->made_sections[buffer];
     if (buffer >= c->plan->binding_count || c->args[buffer].role == PLAIT_ROLE_IN)
@@ -160,7 +169,7 @@ static plait_status run_pass(call *c, int number, pl_compiled_pass *compiled) {
     const pl_pass *pass = &plan->passes[number];
     pl_job *job = &c->job;
     pl_space *space = pass->on_scalars && !pass->uses_buffers ? NULL : c->space;
-    for (int i = 0; i < plan->buffer_count; i++) {
+    for (int i = 0; c->has_arrays && i < plan->buffer_count; i++) {
         bool is_stored = plan->buffers[i].stored_in == number;
         if (is_stored && !c->data[i])
             PL_TRY(make_array(c, i, job->slots[pass->length]));
@@ -179,7 +188,8 @@ static plait_status run_pass(call *c, int number, pl_compiled_pass *compiled) {
     pl_count(&context->counters, PLAIT_PASSES, !pass->on_scalars);
     pl_count_peak(&context->counters, PLAIT_SCRATCH_PEAK, job->scratch + c->temporary_bytes);
 
-    for (int i = 0; i < plan->buffer_count; i++) {
+    /* With no arrays and no GPU, nothing can go stale or be moved in vain. */
+    for (int i = 0; (pl_has_arrays() || space) && i < plan->buffer_count; i++) {
         if (plan->buffers[i].stored_in == number)
             PL_TRY(note_written(c, i, job->slots[plan->buffers[i].length], space));
     }
@@ -199,11 +209,13 @@ static plait_status write_scalar(call *c, int output) {
 
 static plait_status deliver(call *c) {
     const pl_plan *plan = c->plan;
-    for (int i = 0; i < plan->binding_count; i++) {
-        if (plan->buffers[i].value != PL_NONE)
-            PL_TRY(write_scalar(c, i));
+    const uint8_t *end = plan->outputs + plan->output_count;
+    for (const uint8_t *output = plan->outputs; output < end; output++) {
+        if (plan->buffers[*output].value != PL_NONE)
+            PL_TRY(write_scalar(c, *output));
     }
-    for (int i = 0; i < plan->binding_count; i++) {
+    for (const uint8_t *output = plan->outputs; output < end; output++) {
+        int i = *output;
         const plait_arg *arg = &c->args[i];
         if (arg->role == PLAIT_ROLE_OUT && arg->count)
             *arg->count = c->job.slots[plan->buffers[i].length];
@@ -230,9 +242,11 @@ static void report_room(const call *c) {
 
 static plait_status run(call *c, pl_compiled *compiled) {
     PL_TRY(bind(c));
-    PL_TRY(resolve_overlaps(c, PLAIT_ROLE_OUT));
+    if (c->may_overlap)
+        PL_TRY(resolve_overlaps(c, PLAIT_ROLE_OUT));
     PL_TRY(meet_requirements(c, 0));
-    PL_TRY(resolve_overlaps(c, PLAIT_ROLE_IN));
+    if (c->may_overlap)
+        PL_TRY(resolve_overlaps(c, PLAIT_ROLE_IN));
     for (int i = 0; i < c->plan->pass_count; i++) {
         PL_TRY(run_pass(c, i, &compiled->passes[i]));
         PL_TRY(meet_requirements(c, i + 1));
@@ -249,6 +263,8 @@ plait_status pl_call(plait_context *context, pl_compiled *compiled, const plait_
     c.space = context->gpu ? pl_gpu_space(context->gpu) : NULL;
     c.requirements_met = 0;
     c.temporary_bytes = 0;
+    c.may_overlap = false;
+    c.has_arrays = c.plan->buffer_count > c.plan->binding_count;
     const int buffer_count = c.plan->buffer_count;
     for (int i = 0; i < buffer_count; i++) {
         c.data[i] = NULL;
@@ -257,9 +273,7 @@ plait_status pl_call(plait_context *context, pl_compiled *compiled, const plait_
     plait_status status = run(&c, compiled);
     if (status == PLAIT_ERROR_TOO_SHORT)
         report_room(&c);
-    for (int i = 0; i < buffer_count; i++) {
-        if (c.made[i])
-            plait_array_free(c.made[i]);
-    }
+    for (int i = 0; c.has_arrays && i < buffer_count; i++)
+        plait_array_free(c.made[i]);
     return status;
 }

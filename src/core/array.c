@@ -33,8 +33,7 @@ struct plait_array {
 
 /* Every array that is not empty, by host address. Under pl_lock. */
 static void *arrays;
-/* While there are none, spans need no look-up. */
-static _Atomic size_t array_count;
+_Atomic size_t pl_array_count;
 
 static int compare_addresses(const void *left, const void *right) {
     const addresses *a = left, *b = right;
@@ -65,7 +64,7 @@ static plait_status create(plait_array fields, plait_array **result) {
         return listed ? pl_fail(PLAIT_ERROR_ARGUMENT, "this memory overlaps another array's")
                       : pl_no_memory();
     }
-    array_count++;
+    pl_array_count++;
     *result = array;
     return PLAIT_OK;
 }
@@ -124,7 +123,7 @@ plait_status plait_array_free(plait_array *array) {
     pthread_mutex_destroy(&array->lock);
     free(array->host.stale.runs);
     free(array->unwanted.runs);
-    array_count--;
+    pl_array_count--;
     free(array);
     return status;
 }
@@ -312,7 +311,7 @@ static plait_status visit_overlaps(addresses within, range_visitor *visit) {
 }
 
 static plait_status visit_locked(uintptr_t begin, uintptr_t end, range_visitor *visit) {
-    if (atomic_load_explicit(&array_count, memory_order_relaxed) == 0)
+    if (!pl_has_arrays())
         return PLAIT_OK;
     pl_lock();
     plait_status status = visit_overlaps((addresses){begin, end}, visit);

@@ -16,6 +16,12 @@ plait_status pl_section_written(const plait_data *section, pl_space *space);
 /* Forgets the elements from `count` on. */
 void pl_array_shorten(plait_array *array, size_t count);
 
+extern _Atomic size_t pl_array_count;
+
+static inline bool pl_has_arrays(void) {
+    return atomic_load_explicit(&pl_array_count, memory_order_relaxed) > 0;
+}
+
 /* For spans, which may lie over an array's host copy. Both take a range of addresses. */
 plait_status pl_check_host_current(uintptr_t begin, uintptr_t end);
 plait_status pl_host_written(uintptr_t begin, uintptr_t end);

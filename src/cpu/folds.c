@@ -77,9 +77,14 @@ void pl_start_folds(pl_worker *worker) {
     }
 }
 
-/* Where order is free, a total need not stand for any particular rows. */
+/* Where order is free, one running total is enough. */
 static void push(const pl_fold *fold, pl_carry *carry, size_t rows, uint64_t total) {
-    pl_carry_push(carry, fold->loops->combine, is_ordered(fold) ? rows : 1, total);
+    if (is_ordered(fold)) {
+        pl_carry_push(carry, fold->loops->combine, rows, total);
+    } else {
+        carry->partials[0] = carry->rows ? fold->loops->combine(carry->partials[0], total) : total;
+        carry->rows = 1;
+    }
 }
 
 static uint64_t total_of(const pl_fold *fold, const pl_carry *carry) {
@@ -103,13 +108,29 @@ static void total_tile(const pl_fold *fold, pl_carry *carry, const char *values,
     }
 }
 
+static void sum_tile(const pl_fold *fold, pl_carry *carry, const pl_step *step,
+                     const pl_tile *tile) {
+    for (size_t done = 0, piece; done < tile->rows; done += piece) {
+        piece = pl_floor_power(tile->rows - done);
+        const void *operands[PL_SUM_OPERANDS];
+        for (int i = 0; i < PL_SUM_OPERANDS; i++) {
+            size_t skipped =
+                step->merged_varying >> i & 1 ? done * tile->cursors[step->merged[i]].bits / 8 : 0;
+            operands[i] = (char *)pl_address(tile, step->merged[i]) + skipped;
+        }
+        push(fold, carry, piece, step->sum(operands, step->merged_varying, piece / PL_BLOCK));
+    }
+}
+
 void pl_fold_tile(pl_worker *worker, const pl_step *step, const pl_tile *tile) {
     const pl_cpu_program *program = worker->run->program;
     const pl_fold *fold = &program->folds[step->fold];
     pl_carry *carry = &worker->folds[step->fold].carry;
     const void *values = pl_address(tile, step->in[PL_VALUE]);
     const uint64_t *mask = step->in[PL_MASK] ? pl_address(tile, step->in[PL_MASK]) : NULL;
-    if (fold->node->op == PL_COUNT)
+    if (step->sum && tile->rows >= PL_BLOCK)
+        sum_tile(fold, carry, step, tile);
+    else if (fold->node->op == PL_COUNT)
         push(fold, carry, 1, program->loops->count(mask, tile->rows));
     else if (fold->node->op == PL_PREFIX && is_ordered(fold))
         fold->loops->up(quads_of(worker, fold, tile), values, tile->blocks);

@@ -19,7 +19,7 @@ typedef struct pl_fold_loops {
     /* Of up to a tile; `mask` may be NULL. For floats, `blocks` is a power of two. */
     uint64_t (*total)(const void *values, const uint64_t *mask, size_t blocks, uint64_t identity);
 
-    /* Integers, for which order is free. Returns the new `running`. */
+    /* Integers, for which order is free. Returns the new `running`. `out` is not `values`. */
     uint64_t (*scan)(void *out, const void *values, size_t blocks, uint64_t running,
                      uint64_t identity, bool inclusive);
 
@@ -28,6 +28,12 @@ typedef struct pl_fold_loops {
     void (*up)(void *totals, const void *values, size_t blocks);
     void (*down)(void *out, const void *values, const void *before, size_t blocks, bool inclusive);
 } pl_fold_loops;
+
+/* A float sum that also does the product and the comparison that feed it, as in a dot product or
+ * a filtered sum of squares. The operands are two factors, then a mask or the two sides of one. */
+enum { PL_SUM_OPERANDS = 4 };
+enum { PL_SUM_ALL = PL_AT_MOST - PL_EQUAL + 1, PL_SUM_BITS, PL_SUM_MASKS };
+typedef uint64_t pl_sum_loop(const void *const *operands, unsigned varying, size_t blocks);
 
 /* Loops that only move bits, by width. */
 typedef struct pl_move_loops {
@@ -45,6 +51,7 @@ typedef struct pl_loops {
     pl_map_loop *map[PL_SELECT][PLAIT_TYPE_COUNT];
     pl_fold_loops fold[PL_XOR + 1][PLAIT_TYPE_COUNT];
     pl_map_loop *cast[PLAIT_TYPE_COUNT][PLAIT_TYPE_COUNT]; /* to, from */
+    pl_sum_loop *sum[2][2][PL_SUM_MASKS]; /* f64; multiplies; comparisons first, from PL_EQUAL */
     pl_move_loops move[PLAIT_TYPE_COUNT];
     void (*number)(void *out, uint64_t first, size_t blocks);
     size_t (*count)(const uint64_t *mask, size_t rows);

@@ -9,8 +9,6 @@ void pl_load_tile(pl_worker *worker, const pl_step *step, const pl_tile *tile) {
     const pl_view *view = view_of(worker, step);
     void *out = pl_address(tile, step->out);
     const void *from = pl_element(view, tile->first);
-    if (out == from)
-        return;
     const pl_loops *loops = worker->run->program->loops;
     plait_type stored = step->node->stored, type = step->node->type;
     size_t size = pl_types[stored].size;
@@ -78,18 +76,22 @@ void pl_start_store(pl_worker *worker, const pl_step *step, size_t first, size_t
 static void stream(const pl_loops *loops, pl_store_state *state, char *to, const char *from,
                    size_t bytes) {
     size_t head = PL_MIN_OF(bytes, -(uintptr_t)to % PL_CACHE_LINE);
-    memcpy(state->held ? state->line + state->held : to, from, head);
+    if (head > 0)
+        memcpy(state->held ? state->line + state->held : to, from, head);
     if (state->held && (state->held += head) < PL_CACHE_LINE)
         return;
     if (state->held)
         loops->stream(to + head - PL_CACHE_LINE, state->line, 1);
     loops->stream(to + head, from + head, (bytes - head) / PL_CACHE_LINE);
     state->held = (bytes - head) % PL_CACHE_LINE;
-    memcpy(state->line, from + bytes - state->held, state->held);
+    if (state->held)
+        memcpy(state->line, from + bytes - state->held, state->held);
 }
 
 void pl_store_tile(pl_worker *worker, const pl_step *step, const pl_tile *tile) {
     pl_store_state *state = &worker->stores[step->other];
+    if (!step->in[PL_MASK])
+        state->position = tile->first;
     size_t room = state->limit - state->position, count = tile->rows;
     if (room == 0)
         return;

@@ -115,7 +115,7 @@ static void translate_store(translator *t, int in[PL_OPERANDS]) {
         program->folds[step->fold].is_waited_for = true;
     } else if (value->buffer == PL_NONE && node->stored == node->type) {
         value->buffer = node->ref;
-        value->is_output = true;
+        value->is_output = step->may_be_direct = true;
     }
 }
 
@@ -215,6 +215,7 @@ static plait_status translate_nodes(pl_cpu_program *program) {
     if (!ordered)
         return pl_no_memory();
     order_steps(program, ordered);
+    PL_TRY(pl_merge_sums(program));
     return pl_assign_registers(program);
 }
 

@@ -23,6 +23,8 @@ typedef enum pl_step_kind {
 
 typedef struct pl_step {
     pl_map_loop *loop;
+    pl_sum_loop *sum; /* if set, whole blocks are folded by it, from `merged` */
+    int merged[PL_SUM_OPERANDS];
     const pl_node *node;
     int out, in[PL_OPERANDS]; /* registers; 0, a uniform dummy, where there is none */
     int fold;                 /* that it feeds or depends on */
@@ -30,6 +32,9 @@ typedef struct pl_step {
     int phase;                /* -1 for uniform steps, which run once */
     uint8_t kind;             /* a pl_step_kind */
     uint8_t varying;          /* as for pl_map_loop */
+    uint8_t merged_varying;
+    bool may_be_direct; /* a store whose value can be computed straight into its buffer */
+    bool is_merged;     /* a sum does its work, except in a partial block */
 } pl_step;
 
 typedef enum pl_lifetime { PL_UNIFORM, PL_IN_TILE, PL_IN_CHUNK, PL_LIFETIMES } pl_lifetime;
@@ -65,6 +70,8 @@ struct pl_cpu_program {
     bool uses_floats;
 };
 
+/* Lets sums take over the maps whose results only they use. */
+plait_status pl_merge_sums(pl_cpu_program *program);
 /* Sets each register's lifetime and offset, and `row_bits`. */
 plait_status pl_assign_registers(pl_cpu_program *program);
 

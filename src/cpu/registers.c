@@ -37,6 +37,8 @@ static void find_lives(pl_cpu_program *program, life *lives) {
         note_use(program, lives, step->out, at, loop_start);
         for (int i = 0; i < PL_OPERANDS; i++)
             note_use(program, lives, step->in[i], at, loop_start);
+        for (int i = 0; i < PL_SUM_OPERANDS; i++)
+            note_use(program, lives, step->merged[i], at, loop_start);
     }
 }
 
@@ -67,6 +69,8 @@ plait_status pl_assign_registers(pl_cpu_program *program) {
         /* Operands go first: every loop may write over one as wide as its result. */
         for (int i = 0; i < PL_OPERANDS; i++)
             release(program, lives, free_lists, step->in[i], at);
+        for (int i = 0; i < PL_SUM_OPERANDS; i++)
+            release(program, lives, free_lists, step->merged[i], at);
         if (!step->out || lives[step->out].first != at + 1)
             continue;
         pl_register *reg = &program->registers[step->out];

@@ -26,6 +26,8 @@ static void run_steps(pl_worker *worker, const pl_step *step, const pl_step *end
     uint64_t turns_left = 0;
     for (; step < end; step++) {
         const pl_node *node = step->node;
+        if (step->is_merged && tile->rows >= PL_BLOCK)
+            continue;
         switch ((pl_step_kind)step->kind) {
         case PL_STEP_MAP:
             step->loop(pl_address(tile, step->out), pl_address(tile, step->in[0]),
@@ -40,7 +42,8 @@ static void run_steps(pl_worker *worker, const pl_step *step, const pl_step *end
             loops->number(pl_address(tile, step->out), tile->first, tile->blocks);
             break;
         case PL_STEP_LOAD:
-            pl_load_tile(worker, step, tile);
+            if (!pl_is_in_buffer(tile, step->out))
+                pl_load_tile(worker, step, tile);
             break;
         case PL_STEP_GATHER:
             pl_gather_tile(worker, step, tile);
@@ -59,7 +62,8 @@ static void run_steps(pl_worker *worker, const pl_step *step, const pl_step *end
             pl_scan_tile(worker, step, tile);
             break;
         case PL_STEP_STORE:
-            pl_store_tile(worker, step, tile);
+            if (!step->may_be_direct || !pl_is_in_buffer(tile, step->in[PL_VALUE]))
+                pl_store_tile(worker, step, tile);
             break;
         case PL_STEP_CHECK:
             check_tile(worker, step, tile);
@@ -70,38 +74,114 @@ static void run_steps(pl_worker *worker, const pl_step *step, const pl_step *end
 
 void pl_run_uniform_steps(pl_worker *worker) {
     const pl_cpu_program *program = worker->run->program;
-    run_steps(worker, program->steps, program->steps + program->phase_starts[0],
-              &(pl_tile){0, PL_BLOCK, 1, worker->partial_cursors});
+    run_steps(
+        worker, program->steps, program->steps + program->phase_starts[0],
+        &(pl_tile){0, PL_BLOCK, 1,
+                   worker->run->rows < PL_BLOCK ? worker->partial_cursors : worker->whole_cursors});
 }
 
-static void run_phase(pl_worker *worker, int phase, size_t first, size_t rows) {
-    const pl_cpu_program *program = worker->run->program;
-    const pl_step *begin = program->steps + program->phase_starts[phase];
-    const pl_step *end = program->steps + program->phase_starts[phase + 1];
-    for (const pl_step *step = begin; step < end; step++) {
+/* One phase on its way over one chunk. */
+typedef struct sweep {
+    pl_worker *worker;
+    int phase;
+    size_t chunk, rows, left;
+    const pl_step *begin, *end;
+    pl_tile tile;
+} sweep;
+
+static inline void start_sweep(sweep *s, pl_worker *worker, size_t chunk, int phase) {
+    const pl_run *run = worker->run;
+    size_t first = chunk * run->chunk, rows = PL_MIN_OF(run->chunk, run->rows - first);
+    const pl_step *steps = run->program->steps;
+    const int *starts = run->program->phase_starts;
+    *s = (sweep){worker,
+                 phase,
+                 chunk,
+                 rows,
+                 rows,
+                 steps + starts[phase],
+                 steps + starts[phase + 1],
+                 {.first = first, .cursors = worker->whole_cursors}};
+    for (const pl_step *step = s->begin; step < s->end; step++) {
         if (step->kind == PL_STEP_STORE)
             pl_start_store(worker, step, first, rows);
     }
-    pl_tile tile = {.first = first, .cursors = worker->whole_cursors};
-    for (size_t left = rows; left > 0; left -= tile.rows, tile.first += tile.rows) {
-        tile.rows = left < PL_BLOCK ? left : PL_MIN_OF(worker->run->tile, left - left % PL_BLOCK);
-        tile.blocks = pl_divide_up(tile.rows, PL_BLOCK);
-        if (left < PL_BLOCK)
-            tile.cursors = worker->partial_cursors;
-        run_steps(worker, begin, end, &tile);
-    }
-    for (const pl_step *step = begin; worker->run->streams && step < end; step++) {
-        if (step->kind == PL_STEP_STORE)
-            pl_finish_store(worker, step);
+}
+
+/* Asks for the next tile's inputs, to arrive while this thread computes and writes. */
+static void prefetch_inputs(const sweep *s) {
+    const pl_run *run = s->worker->run;
+    size_t first = s->tile.first + (s->left ? 0 : (s->worker->chunk_step - 1) * run->chunk);
+    for (const pl_step *step = s->begin; step < s->end && first + run->tile <= run->rows; step++) {
+        if (step->kind != PL_STEP_LOAD)
+            continue;
+        const pl_view *view = &run->job->buffers[step->node->ref];
+        const char *next = pl_element(view, first);
+        if (view->stride != pl_types[step->node->stored].size)
+            continue;
+        for (size_t at = 0; at < run->tile * (size_t)view->stride; at += PL_CACHE_LINE)
+            __builtin_prefetch(next + at);
     }
 }
 
-void pl_run_chunk(pl_worker *worker, size_t chunk) {
-    const pl_run *run = worker->run;
-    size_t first = chunk * run->chunk, rows = PL_MIN_OF(run->chunk, run->rows - first);
-    for (int phase = 0; phase < run->program->pass->phase_count; phase++) {
-        run_phase(worker, phase, first, rows);
-        if (run->program->fold_count > 0)
-            pl_trade_totals(worker, phase, chunk, rows);
+static inline void sweep_tile(sweep *s) {
+    pl_tile *tile = &s->tile;
+    tile->rows = PL_MIN_OF(s->worker->run->tile, s->left - s->left % PL_BLOCK);
+    if (s->left < PL_BLOCK) {
+        tile->rows = s->left;
+        tile->cursors = s->worker->partial_cursors;
     }
+    tile->blocks = pl_divide_up(tile->rows, PL_BLOCK);
+    run_steps(s->worker, s->begin, s->end, tile);
+    tile->first += tile->rows;
+    s->left -= tile->rows;
+    if (s->worker->run->is_large && s->phase == 0)
+        prefetch_inputs(s);
+}
+
+static inline void finish_sweep(sweep *s) {
+    const pl_run *run = s->worker->run;
+    while (s->left > 0)
+        sweep_tile(s);
+    for (const pl_step *step = s->begin; run->streams && step < s->end; step++) {
+        if (step->kind == PL_STEP_STORE)
+            pl_finish_store(s->worker, step);
+    }
+    if (run->program->fold_count > 0)
+        pl_trade_totals(s->worker, s->phase, s->chunk, s->rows);
+}
+
+static void run_phases(pl_worker *worker, size_t chunk, int first, int end) {
+    for (int phase = first; phase < end; phase++) {
+        sweep s;
+        start_sweep(&s, worker, chunk, phase);
+        finish_sweep(&s);
+    }
+}
+
+void pl_run_chunks(pl_worker *worker, size_t chunk) {
+    for (; chunk < worker->run->chunk_count; chunk += worker->chunk_step)
+        run_phases(worker, chunk, 0, worker->run->program->pass->phase_count);
+}
+
+void pl_run_chunks_overlapped(pl_worker *worker, pl_worker *next, size_t chunk) {
+    const pl_run *run = worker->run;
+    int last = run->program->pass->phase_count - 1;
+    run_phases(worker, chunk, 0, last);
+    while (chunk + worker->chunk_step < run->chunk_count) {
+        sweep writing, reading;
+        start_sweep(&writing, worker, chunk, last);
+        chunk += worker->chunk_step;
+        start_sweep(&reading, next, chunk, 0);
+        while (reading.left > 0 && writing.left > 0) {
+            sweep_tile(&reading);
+            sweep_tile(&writing);
+        }
+        finish_sweep(&writing);
+        finish_sweep(&reading);
+        run_phases(next, chunk, 1, last);
+        next = worker;
+        worker = reading.worker;
+    }
+    run_phases(worker, chunk, last, last + 1);
 }

@@ -14,10 +14,12 @@ typedef struct pl_run {
     const pl_cpu_program *program;
     pl_job *job;
     size_t rows, tile, chunk, chunk_count, tree_bytes;
-    int workers;
-    bool streams; /* outputs are too large for the cache to be of use */
+    int threads;
+    bool is_large; /* bound by main memory, so inputs are prefetched */
+    bool overlaps; /* each thread has two workers */
+    bool streams;  /* outputs are written past the cache */
 
-    /* Shared between threads; unused if there is one worker. */
+    /* Shared between threads; unused if there is one. */
     pl_turn *turns;         /* by phase */
     pl_carry *carries;      /* by fold: the chunks that have traded */
     uint64_t *chunk_totals; /* by chunk, then fold: of the folds that nothing waits for */
@@ -44,6 +46,7 @@ typedef struct pl_store_state {
 typedef struct pl_worker {
     const pl_run *run;
     bool is_alone;
+    size_t chunk_step;
     pl_fault fault;
     /* A last, partial block goes through registers, so that no loop runs past a buffer's end. */
     pl_cursor *whole_cursors, *partial_cursors;
@@ -64,13 +67,21 @@ static inline void *pl_address(const pl_tile *tile, int reg) {
     return cursor->base + (tile->first & cursor->wrap) * cursor->bits / 8;
 }
 
+static inline bool pl_is_in_buffer(const pl_tile *tile, int reg) {
+    return tile->cursors[reg].wrap == SIZE_MAX;
+}
+
 static inline char *pl_element(const pl_view *view, size_t position) {
     return (char *)view->memory + (ptrdiff_t)position * view->stride;
 }
 
 /* steps.c */
 void pl_run_uniform_steps(pl_worker *worker);
-void pl_run_chunk(pl_worker *worker, size_t chunk);
+/* Runs `chunk` and every chunk_step'th after it. */
+void pl_run_chunks(pl_worker *worker, size_t chunk);
+/* The same by two workers in turn. One reads its chunk while the other writes, tile for tile,
+ * which keeps memory busy in both directions. */
+void pl_run_chunks_overlapped(pl_worker *worker, pl_worker *next, size_t chunk);
 
 /* folds.c */
 size_t pl_tree_bytes(size_t chunk);

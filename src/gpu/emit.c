@@ -41,14 +41,16 @@ pl_snippet pl_value_of(const pl_emitter *e, int node) {
 pl_snippet pl_from_bits(plait_type type, pl_snippet bits) {
     if (type == PLAIT_F32)
         return pl_format("f32_of_bits((u32)%s)", bits.text);
-    return pl_format(type == PLAIT_F64 ? "%s_of_bits(%s)" : "(%s)%s", pl_types[type].name, bits.text);
+    return pl_format(type == PLAIT_F64 ? "%s_of_bits(%s)" : "(%s)%s", pl_types[type].name,
+                     bits.text);
 }
 
 pl_snippet pl_constant_of(const pl_node *node) {
     return pl_from_bits(node->type, pl_format("0x%" PRIx64 "UL", node->bits));
 }
 
-void pl_emit_by_phase(const pl_emitter *e, const char *head, pl_node_writer *write, const char *tail) {
+void pl_emit_by_phase(const pl_emitter *e, const char *head, pl_node_writer *write,
+                      const char *tail) {
     pl_put(e, "INLINE %s\n    if (phase == 0) {\n", head);
     for (int i = 0, phase = 0; i < e->pass->node_count; i++) {
         const pl_node *node = &e->pass->nodes[i];
@@ -76,7 +78,8 @@ pl_gpu_inputs pl_find_gpu_inputs(const pl_pass *pass) {
             position_in(inputs.slots, &inputs.slot_count, node->ref);
         if (!pl_uses_buffer(node))
             continue;
-        int known = inputs.buffer_count, position = position_in(inputs.buffers, &inputs.buffer_count, node->ref);
+        int known = inputs.buffer_count,
+            position = position_in(inputs.buffers, &inputs.buffer_count, node->ref);
         if (position == known || node->op == PL_LOAD)
             inputs.uses[position] = i;
     }
@@ -91,7 +94,8 @@ static void find_kept(const pl_emitter *e) {
         for (int j = 0; j < PL_OPERANDS; j++) {
             int operand = nodes[i].operands[j];
             if (operand != PL_NONE && !nodes[operand].uniform && nodes[operand].op != PL_PREFIX)
-                e->is_kept[operand] |= pl_is_fold(&nodes[i]) || nodes[operand].phase != nodes[i].phase;
+                e->is_kept[operand] |=
+                    pl_is_fold(&nodes[i]) || nodes[operand].phase != nodes[i].phase;
         }
     }
 }
@@ -129,7 +133,7 @@ static void emit_constants(const pl_emitter *e) {
         {"MAX_WORDS", place_folds(e)},
         {"STAGING_WORDS", shape->has_masked_store ? shape->lanes * shape->span : 1},
         {"LOOKS_AHEAD", (variant & PL_LOOKS_AHEAD) != 0},
-{"IS_DENSE", !(variant & PL_SCATTERED)},
+        {"IS_DENSE", !(variant & PL_SCATTERED)},
     };
     for (size_t i = 0; i < PL_LENGTH(constants); i++)
         pl_put(e, "#define %s %d\n", constants[i].name, constants[i].value);
@@ -140,9 +144,11 @@ static void emit_constants(const pl_emitter *e) {
 }
 
 static void emit_memory_templates(const pl_emitter *e) {
-    static const char *const accesses[] = {[1] = "u8", [2] = "u16", [4] = "u32", [8] = "uint2", [16] = "uint4"};
+    static const char *const accesses[] = {
+        [1] = "u8", [2] = "u16", [4] = "u32", [8] = "uint2", [16] = "uint4"};
     bool is_done[PLAIT_TYPE_COUNT] = {0};
-    for (const pl_node *node = e->pass->nodes; node < e->pass->nodes + e->pass->node_count; node++) {
+    for (const pl_node *node = e->pass->nodes; node < e->pass->nodes + e->pass->node_count;
+         node++) {
         bool *done = &is_done[node->stored == PLAIT_BOOL ? PLAIT_U8 : node->stored];
         if (!pl_uses_buffer(node) || *done)
             continue;
@@ -157,12 +163,14 @@ static void emit_memory_templates(const pl_emitter *e) {
 static void emit_parameters(const pl_emitter *e, const pl_gpu_inputs *inputs) {
     pl_put(e, "#define INPUT_PARAMETERS");
     for (const uint8_t *n = inputs->buffers; n < inputs->buffers + inputs->buffer_count; n++)
-        pl_put(e, ", GLOBAL char *memory%d, u64 offset%d, i64 stride%d, u64 count%d", *n, *n, *n, *n);
+        pl_put(e, ", GLOBAL char *memory%d, u64 offset%d, i64 stride%d, u64 count%d", *n, *n, *n,
+               *n);
     for (int i = 0; i < inputs->slot_count; i++)
         pl_put(e, ", u64 slot%d", inputs->slots[i]);
     pl_put(e, "\n#define READ_PARAMETERS(to)");
     for (const uint8_t *n = inputs->buffers; n < inputs->buffers + inputs->buffer_count; n++)
-        pl_put(e, " to.b%d = buffer_of(memory%d + offset%d, stride%d, count%d);", *n, *n, *n, *n, *n);
+        pl_put(e, " to.b%d = buffer_of(memory%d + offset%d, stride%d, count%d);", *n, *n, *n, *n,
+               *n);
     for (int i = 0; i < inputs->slot_count; i++)
         pl_put(e, " to.s%d = slot%d;", inputs->slots[i], inputs->slots[i]);
     pl_put(e, "\n");
@@ -187,8 +195,8 @@ static void emit_types(const pl_emitter *e, const pl_gpu_inputs *inputs) {
     pl_put(e, "} rows_t;\n");
 }
 
-plait_status pl_emit(const pl_pass *pass, const pl_gpu_shape *shape,
-                     const char *prelude, char **source) {
+plait_status pl_emit(const pl_pass *pass, const pl_gpu_shape *shape, const char *prelude,
+                     char **source) {
     size_t length;
     *source = NULL;
     pl_emitter e = {.out = open_memstream(source, &length),

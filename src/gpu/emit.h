@@ -14,7 +14,7 @@ typedef struct pl_gpu_inputs {
 pl_gpu_inputs pl_find_gpu_inputs(const pl_pass *pass);
 
 /* `*source` is whole, with nothing left to include, and the caller's to free. */
-plait_status pl_emit(const pl_pass *pass, const pl_gpu_shape *shape,
-                     const char *prelude, char **source);
+plait_status pl_emit(const pl_pass *pass, const pl_gpu_shape *shape, const char *prelude,
+                     char **source);
 
 #endif

@@ -20,7 +20,8 @@ static pl_snippet value_in(const pl_emitter *e, const char *variable, int fold) 
 /* Starts to set the fold's part of `result`; the caller writes the value and "));". */
 static void start_put(const pl_emitter *e, const pl_node *fold, int number) {
     pl_put(e, "        put_%d(&result, %d, %s%s(", bits_of(e, fold), e->words[number],
-           pl_is_float(fold->type) ? "bits_of_" : "", pl_is_float(fold->type) ? pl_type_of(fold) : "");
+           pl_is_float(fold->type) ? "bits_of_" : "",
+           pl_is_float(fold->type) ? pl_type_of(fold) : "");
 }
 
 static void write_words(const pl_emitter *e, const pl_node *node, int number) {
@@ -71,7 +72,8 @@ static void write_term(const pl_emitter *e, const pl_node *node, int number) {
 /* A fold's scans belong to the next phase, but take their values while its own is descended. */
 static void write_prefixes(const pl_emitter *e, const pl_node *node, int number) {
     if (node->op == PL_COUNT)
-        pl_put(e, "        %s = %s;\n", pl_value_of(e, number).text, value_in(e, "before", number).text);
+        pl_put(e, "        %s = %s;\n", pl_value_of(e, number).text,
+               value_in(e, "before", number).text);
     for (int i = number; node->op == PL_PREFIX && i < e->pass->node_count; i++) {
         const pl_node *scan = &e->pass->nodes[i];
         if ((scan->op == PL_SCAN || scan->op == PL_EXSCAN) && scan->operands[PL_FOLD] == number)
@@ -82,7 +84,8 @@ static void write_prefixes(const pl_emitter *e, const pl_node *node, int number)
 
 static void write_report(const pl_emitter *e, const pl_node *node, int number) {
     if (node->op == PL_REDUCE || node->op == PL_COUNT)
-        pl_put(e, "        results[%d] = %s;\n        has_totals = true;\n", node->ref, bits_in(e, "totals", number).text);
+        pl_put(e, "        results[%d] = %s;\n        has_totals = true;\n", node->ref,
+               bits_in(e, "totals", number).text);
 }
 
 #define NEW_RESULT "\n    fold_t result = {{0}};"
@@ -97,10 +100,16 @@ void pl_emit_folds(const pl_emitter *e) {
         {"bool is_ordered(int phase) {", write_ordered, "return false;"},
         {"bool commutes(int phase) {", write_commutes, "return true;"},
         {"fold_t identity(int phase) {" NEW_RESULT, write_identity, "return result;"},
-        {"fold_t combine(int phase, fold_t left, fold_t right) {" NEW_RESULT, write_combine, "return result;"},
-        {"fold_t term(int phase, const inputs_t *inputs, const rows_t *rows, part_t part, int i) {" NEW_RESULT, write_term, "return result;"},
-        {"void take_prefixes(int phase, rows_t *rows, int i, fold_t before, fold_t after) {", write_prefixes, ""},
-        {"void report_totals(int phase, GLOBAL u64 *results, fold_t totals) {\n    bool has_totals = false;", write_report, "if (has_totals) system_fence();"},
+        {"fold_t combine(int phase, fold_t left, fold_t right) {" NEW_RESULT, write_combine,
+         "return result;"},
+        {"fold_t term(int phase, const inputs_t *inputs, const rows_t *rows, part_t part, int i) "
+         "{" NEW_RESULT,
+         write_term, "return result;"},
+        {"void take_prefixes(int phase, rows_t *rows, int i, fold_t before, fold_t after) {",
+         write_prefixes, ""},
+        {"void report_totals(int phase, GLOBAL u64 *results, fold_t totals) {\n    bool has_totals "
+         "= false;",
+         write_report, "if (has_totals) system_fence();"},
     };
     for (size_t i = 0; i < sizeof functions / sizeof *functions; i++)
         pl_emit_by_phase(e, functions[i].head, functions[i].write, functions[i].tail);

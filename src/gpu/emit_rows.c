@@ -6,7 +6,8 @@ static void write_call(const pl_emitter *e, const pl_node *node) {
     if (node->op == PL_CAST)
         pl_put(e, "%s_from_%s(", pl_type_of(node), pl_types[type].name);
     else
-        pl_put(e, "%s_%s(", pl_function_of(node->op), pl_types[type == PLAIT_BOOL ? PLAIT_U32 : type].name);
+        pl_put(e, "%s_%s(", pl_function_of(node->op),
+               pl_types[type == PLAIT_BOOL ? PLAIT_U32 : type].name);
     for (int i = 0; i < PL_OPERANDS && node->operands[i] != PL_NONE; i++)
         pl_put(e, "%s%s", i ? ", " : "", pl_value_of(e, node->operands[i]).text);
     pl_put(e, ")");
@@ -16,8 +17,8 @@ static void write_expression(const pl_emitter *e, const pl_node *node) {
     const int32_t *operands = node->operands;
     switch (node->op) {
     case PL_SELECT:
-        pl_put(e, "%s ? %s : %s", pl_value_of(e, operands[0]).text, pl_value_of(e, operands[1]).text,
-               pl_value_of(e, operands[2]).text);
+        pl_put(e, "%s ? %s : %s", pl_value_of(e, operands[0]).text,
+               pl_value_of(e, operands[1]).text, pl_value_of(e, operands[2]).text);
         break;
     case PL_CONSTANT:
         pl_put(e, "%s", pl_constant_of(node).text);
@@ -60,21 +61,26 @@ static void write_evaluation(const pl_emitter *e, const pl_node *node, int numbe
         return;
     }
     if (node->op == PL_REPEAT)
-        pl_put(e, "        %s = %s;\n        }\n", pl_value_of(e, operands[0]).text, pl_value_of(e, operands[1]).text);
+        pl_put(e, "        %s = %s;\n        }\n", pl_value_of(e, operands[0]).text,
+               pl_value_of(e, operands[1]).text);
     write_assignment(e, node, number);
     if (node->op == PL_LOOP)
         pl_put(e, "        for (u64 left = inputs->s%d; left > 0; left--) {\n", node->ref);
     if (node->op == PL_STORE && operands[PL_MASK] != PL_NONE)
-        pl_put(e, "        rows->is_kept%d[i] = %s && exists(part, i);\n", number, pl_value_of(e, operands[PL_MASK]).text);
+        pl_put(e, "        rows->is_kept%d[i] = %s && exists(part, i);\n", number,
+               pl_value_of(e, operands[PL_MASK]).text);
 }
 
 static void write_store(const pl_emitter *e, const pl_node *node, int number) {
     if (node->op != PL_STORE)
         return;
     if (node->operands[PL_MASK] == PL_NONE)
-        pl_put(e, "        store_%s(inputs->b%d, part, run, rows->v%d);\n", pl_stored_type_of(node), node->ref, number);
+        pl_put(e, "        store_%s(inputs->b%d, part, run, rows->v%d);\n", pl_stored_type_of(node),
+               node->ref, number);
     else
-        pl_put(e, "        store_kept_%s(inputs->b%d, run, rows->v%d, rows->is_kept%d, rows->v%d, staging);\n",
+        pl_put(e,
+               "        store_kept_%s(inputs->b%d, run, rows->v%d, rows->is_kept%d, rows->v%d, "
+               "staging);\n",
                pl_stored_type_of(node), node->ref, number, number, node->operands[PL_FOLD]);
 }
 
@@ -83,14 +89,20 @@ void pl_emit_rows(const pl_emitter *e) {
     pl_put(e, "INLINE void compute_uniforms(inputs_t *inputs) {\n");
     for (int i = 0; i < e->pass->node_count && nodes[i].uniform; i++)
         write_assignment(e, &nodes[i], i);
-    pl_put(e, "}\nINLINE void load(const inputs_t *inputs, rows_t *rows, part_t part, bool is_last_use) {\n");
+    pl_put(e, "}\nINLINE void load(const inputs_t *inputs, rows_t *rows, part_t part, bool "
+              "is_last_use) {\n");
     for (int i = 0; i < e->pass->node_count; i++) {
         if (nodes[i].op == PL_LOAD)
-            pl_put(e, "    load_%s(inputs->b%d, part, is_last_use, rows->v%d);\n", pl_stored_type_of(&nodes[i]), nodes[i].ref, i);
+            pl_put(e, "    load_%s(inputs->b%d, part, is_last_use, rows->v%d);\n",
+                   pl_stored_type_of(&nodes[i]), nodes[i].ref, i);
     }
     pl_put(e, "}\n");
-    pl_emit_by_phase(e, "void evaluate(int phase, const inputs_t *inputs, rows_t *rows, part_t part, int i, fault_t *fault) {",
+    pl_emit_by_phase(e,
+                     "void evaluate(int phase, const inputs_t *inputs, rows_t *rows, part_t part, "
+                     "int i, fault_t *fault) {",
                      write_evaluation, "");
-    pl_emit_by_phase(e, "void store(int phase, const inputs_t *inputs, const rows_t *rows, part_t part, int run, LOCAL u64 *staging) {",
+    pl_emit_by_phase(e,
+                     "void store(int phase, const inputs_t *inputs, const rows_t *rows, part_t "
+                     "part, int run, LOCAL u64 *staging) {",
                      write_store, "");
 }

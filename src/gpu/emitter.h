@@ -35,7 +35,8 @@ pl_snippet pl_constant_of(const pl_node *node);
 
 /* Writes a function with a block for each phase, in which `write` adds what each node needs. */
 typedef void pl_node_writer(const pl_emitter *e, const pl_node *node, int number);
-void pl_emit_by_phase(const pl_emitter *e, const char *head, pl_node_writer *write, const char *tail);
+void pl_emit_by_phase(const pl_emitter *e, const char *head, pl_node_writer *write,
+                      const char *tail);
 
 void pl_emit_rows(const pl_emitter *e);  /* emit_rows.c */
 void pl_emit_folds(const pl_emitter *e); /* emit_folds.c */

@@ -9,13 +9,14 @@
 
 static const pl_driver *const drivers[] = {&pl_cuda_driver};
 
-static void list_device(plait_device_info *devices, size_t capacity, size_t *count, const char *name,
-                        plait_status status, const char *description) {
+static void list_device(plait_device_info *devices, size_t capacity, size_t *count,
+                        const char *name, plait_status status, const char *description) {
     if (*count < capacity) {
         plait_device_info *info = &devices[*count];
         info->available = status == PLAIT_OK;
         snprintf(info->name, sizeof info->name, "%s", name);
-        snprintf(info->description, sizeof info->description, "%s", info->available ? description : plait_error());
+        snprintf(info->description, sizeof info->description, "%s",
+                 info->available ? description : plait_error());
     }
     ++*count;
 }
@@ -30,7 +31,8 @@ void pl_gpu_list(plait_device_info *devices, size_t capacity, size_t *count) {
             char name[sizeof devices->name];
             snprintf(name, sizeof name, "%s:%d", drivers[i]->name, ordinal);
             pl_device_facts facts;
-            list_device(devices, capacity, count, name, drivers[i]->describe(ordinal, &facts), facts.description);
+            list_device(devices, capacity, count, name, drivers[i]->describe(ordinal, &facts),
+                        facts.description);
         }
     }
 }
@@ -57,7 +59,8 @@ bool pl_gpu_is_named(const char *name) {
 static plait_status check_not_forked(const pl_gpu *gpu) {
     if (gpu->fork_depth == pl_fork_depth())
         return PLAIT_OK;
-    return pl_fail(PLAIT_ERROR_DEVICE, "%s was opened before a fork, so the child cannot use it", gpu->name);
+    return pl_fail(PLAIT_ERROR_DEVICE, "%s was opened before a fork, so the child cannot use it",
+                   gpu->name);
 }
 
 plait_status pl_gpu_enter(pl_gpu *gpu) {
@@ -114,7 +117,8 @@ static plait_status connect(pl_gpu *gpu, int ordinal) {
     int count;
     PL_TRY(gpu->driver->count_devices(&count));
     if (ordinal >= count)
-        return pl_fail(PLAIT_ERROR_DEVICE, "the last device is %s:%d", gpu->driver->name, count - 1);
+        return pl_fail(PLAIT_ERROR_DEVICE, "the last device is %s:%d", gpu->driver->name,
+                       count - 1);
     PL_TRY(gpu->driver->describe(ordinal, &gpu->facts));
     PL_TRY(gpu->driver->open(ordinal, &gpu->device));
     PL_TRY(pl_gpu_enter(gpu));

@@ -7,10 +7,15 @@
 #include <stdlib.h>
 #include <time.h>
 
-_Static_assert(sizeof(((mailbox_t *)0)->totals) == sizeof(((pl_job *)0)->slots), "one total a slot");
+_Static_assert(sizeof(((mailbox_t *)0)->totals) == sizeof(((pl_job *)0)->slots),
+               "one total a slot");
 _Static_assert(PL_MAX_NODES <= 1 << CHECK_BITS, "a fault's key holds any check");
 
-enum { FIXED_ARGUMENTS = 6, MAX_ARGUMENTS = FIXED_ARGUMENTS + 4 * PL_MAX_BUFFERS + PL_MAX_SLOTS, POLL_NANOSECONDS = 100000 };
+enum {
+    FIXED_ARGUMENTS = 6,
+    MAX_ARGUMENTS = FIXED_ARGUMENTS + 4 * PL_MAX_BUFFERS + PL_MAX_SLOTS,
+    POLL_NANOSECONDS = 100000
+};
 
 typedef struct variant {
     pl_gpu_shape shape; /* all zero until it is needed */
@@ -102,12 +107,16 @@ static variant *variant_at(const run *r, int flags) {
 
 static bool is_scattered(const pl_view *view, const pl_node *use) {
     size_t size = pl_types[use->stored].size;
-    size_t alignment = pl_moves_spans(use) ? PL_MIN_OF(size * PL_WIDEST_SPAN, PL_WIDEST_ACCESS) : size;
-    return view->stride != (ptrdiff_t)size || (((uintptr_t)view->memory + view->offset) & (alignment - 1));
+    size_t alignment =
+        pl_moves_spans(use) ? PL_MIN_OF(size * PL_WIDEST_SPAN, PL_WIDEST_ACCESS) : size;
+    return view->stride != (ptrdiff_t)size ||
+           (((uintptr_t)view->memory + view->offset) & (alignment - 1));
 }
 
 static variant *choose_variant(const run *r) {
-    int flags = r->rows > UINT32_MAX ? PL_WIDE_COUNTS : r->rows <= PL_MOST_FEW_ROWS ? PL_FEW_ROWS : 0;
+    int flags = r->rows > UINT32_MAX          ? PL_WIDE_COUNTS
+                : r->rows <= PL_MOST_FEW_ROWS ? PL_FEW_ROWS
+                                              : 0;
     bool is_in_place = false;
     for (int i = 0; i < r->views_found; i++) {
         if (is_scattered(&r->views[i], &r->pass->nodes[r->kernels->inputs.uses[i]]))
@@ -145,14 +154,19 @@ static plait_status launch(const run *r) {
     if (!chosen->kernel)
         PL_TRY(build(r, chosen));
 
-    pl_launch launch = {.kernel = chosen->kernel, .groups = tiles + lag, .threads = (size_t)shape->threads};
+    pl_launch launch = {
+        .kernel = chosen->kernel, .groups = tiles + lag, .threads = (size_t)shape->threads};
     size_t board_bytes = sizeof(board_t) + 2 * tiles * (size_t)shape->fold_words * sizeof(u64);
     PL_TRY(prepare_board(gpu, board_bytes));
     r->job->scratch += board_bytes;
 
     pl_argument arguments[MAX_ARGUMENTS];
-    const pl_argument fixed[FIXED_ARGUMENTS] = {{(uintptr_t)gpu->board, true}, {(uintptr_t)gpu->mailbox, true},
-        {r->rows, false}, {gpu->stamp, false}, {lag, false}, {signals, false}};
+    const pl_argument fixed[FIXED_ARGUMENTS] = {{(uintptr_t)gpu->board, true},
+                                                {(uintptr_t)gpu->mailbox, true},
+                                                {r->rows, false},
+                                                {gpu->stamp, false},
+                                                {lag, false},
+                                                {signals, false}};
     memcpy(arguments, fixed, sizeof fixed);
     launch.arguments = arguments;
     launch.argument_count = FIXED_ARGUMENTS + list_arguments(r, arguments + FIXED_ARGUMENTS);

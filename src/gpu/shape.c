@@ -61,11 +61,16 @@ pl_gpu_shape pl_shape_pass(const pl_pass *pass, const pl_device_facts *facts, in
     bool is_light = found.cost <= LIGHT_COST;
     shape.threads = is_light ? KNOB("K_THREADS", THREADS) : HEAVY_THREADS;
     shape.resident_groups = is_light ? KNOB("K_RES", RESIDENT_GROUPS) : 1;
-    shape.span = variant & PL_SCATTERED ? KNOB("K_SPAN", 1) : PL_MIN_OF(PL_WIDEST_ACCESS / found.widest_element, PL_WIDEST_SPAN);
-    int rows = is_light && !(variant & PL_FEW_ROWS) ? KNOB("K_WORDS", WORDS_HELD) / PL_MAX_OF(found.loaded_words, 1) : PL_WIDEST_SPAN;
+    shape.span = variant & PL_SCATTERED
+                     ? KNOB("K_SPAN", 1)
+                     : PL_MIN_OF(PL_WIDEST_ACCESS / found.widest_element, PL_WIDEST_SPAN);
+    int rows = is_light && !(variant & PL_FEW_ROWS)
+                   ? KNOB("K_WORDS", WORDS_HELD) / PL_MAX_OF(found.loaded_words, 1)
+                   : PL_WIDEST_SPAN;
     shape.runs = (int)pl_floor_power((size_t)PL_MAX_OF(rows / shape.span, 1));
     shape.tile_rows = (size_t)shape.threads * (size_t)(shape.runs * shape.span);
     if ((variant & PL_LOOKS_AHEAD) && is_light && pass->phase_count == 2)
-        shape.lag = facts->cache_bytes / 100 * KNOB("K_LAG", 100/LAG_PER_CACHE) / (shape.tile_rows * (size_t)PL_MAX_OF(found.loaded_bytes, 4));
+        shape.lag = facts->cache_bytes / 100 * KNOB("K_LAG", 100 / LAG_PER_CACHE) /
+                    (shape.tile_rows * (size_t)PL_MAX_OF(found.loaded_bytes, 4));
     return shape;
 }

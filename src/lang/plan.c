@@ -185,6 +185,8 @@ static plait_status lower_program(planner *p, pl_graph *graph) {
     for (int i = 0; i < p->binding_count; i++) {
         if (p->bindings[i].role == PLAIT_ROLE_IN)
             declare_input(scope, &p->bindings[i], i);
+        else
+            plan->outputs[plan->output_count++] = (uint8_t)i;
     }
     for (int i = 0; i < p->program.statement_count; i++) {
         scope->reads_stored = p->reads_stored[i];

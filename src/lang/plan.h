@@ -73,6 +73,8 @@ typedef struct pl_plan {
     plait_result_info *results;
     int pass_count, requirement_count, check_count, result_count;
     int binding_count, buffer_count, slot_count;
+    int output_count;
+    uint8_t outputs[PLAIT_MAX_BINDINGS];
     pl_buffer buffers[PL_MAX_BUFFERS];
     pl_slot slots[PL_MAX_SLOTS];
 } pl_plan;
@@ -83,9 +85,16 @@ plait_status pl_plan_build(const char *text, const pl_binding *bindings, int bin
                            pl_plan **plan);
 void pl_plan_free(pl_plan *plan);
 
-/* Fails with the reason if the job does not meet the requirement. */
-plait_status pl_plan_require(const pl_plan *plan, const pl_requirement *requirement,
-                             const pl_job *job);
+static inline bool pl_is_met(const pl_requirement *requirement, const pl_job *job) {
+    uint64_t a = job->slots[requirement->slots[0]], b = job->slots[requirement->slots[1]];
+    return requirement->need == PL_NEED_EQUAL
+               ? a == b
+               : a <= (requirement->need == PL_NEED_ROOM ? b : INT64_MAX);
+}
+
+/* Fails with the reason that the job does not meet the requirement. */
+plait_status pl_plan_report_unmet(const pl_plan *plan, const pl_requirement *requirement,
+                                  const pl_job *job);
 /* Fails with a description of the job's fault. */
 plait_status pl_plan_report_fault(const pl_plan *plan, const pl_job *job);
 

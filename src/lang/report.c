@@ -39,14 +39,10 @@ static plait_status explain(const pl_plan *plan, const pl_requirement *requireme
     }
 }
 
-plait_status pl_plan_require(const pl_plan *plan, const pl_requirement *requirement,
-                             const pl_job *job) {
-    uint64_t a = job->slots[requirement->slots[0]], b = job->slots[requirement->slots[1]];
-    if (requirement->need == PL_NEED_EQUAL  ? a == b
-        : requirement->need == PL_NEED_ROOM ? a <= b
-                                            : a <= INT64_MAX)
-        return PLAIT_OK;
-    plait_status status = explain(plan, requirement, a, b);
+plait_status pl_plan_report_unmet(const pl_plan *plan, const pl_requirement *requirement,
+                                  const pl_job *job) {
+    plait_status status = explain(plan, requirement, job->slots[requirement->slots[0]],
+                                  job->slots[requirement->slots[1]]);
     pl_point_at(plan->text, requirement->places[1]);
     return status;
 }

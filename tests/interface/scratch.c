@@ -2,7 +2,9 @@
 #include "support/devices.h"
 #include "support/harness.h"
 
-enum { ROWS = 1 << 23, INPUT_BYTES = ROWS * 4, ALLOWANCE = INPUT_BYTES / 100 + (4 << 20) };
+#include <unistd.h>
+
+enum { ROWS = 1 << 23, INPUT_BYTES = ROWS * 4, PER_THREAD = 512 << 10, MOST_TEST_THREADS = 7 };
 
 static uint64_t peak_after(plait_context *context, const char *text, plait_array *x,
                            plait_array *y) {
@@ -21,6 +23,8 @@ static void only_stored_temporaries_take_much_memory(const test_device *device) 
     };
     if (is_quick())
         skip_test("a quick run leaves out inputs large enough to tell 1%% from the constant");
+    size_t threads = (size_t)sysconf(_SC_NPROCESSORS_ONLN);
+    size_t allowance = INPUT_BYTES / 100 + PER_THREAD * (threads > MOST_TEST_THREADS ? threads : MOST_TEST_THREADS);
     plait_context *context = open_again(device);
     plait_array *x = NULL, *y = NULL;
     assert_ok(plait_array_new(PLAIT_F32, ROWS, &x));
@@ -28,7 +32,7 @@ static void only_stored_temporaries_take_much_memory(const test_device *device) 
     for (size_t i = 0; i < COUNT_OF(texts); i++) {
         uint64_t apart = peak_after(context, texts[i], x, y);
         uint64_t in_place = peak_after(context, texts[i], y, y);
-        if (in_place > ALLOWANCE)
+        if (in_place > allowance)
             fail_test("%s\nused %zu bytes, and %zu in place", texts[i], (size_t)apart,
                       (size_t)in_place);
     }

@@ -97,10 +97,9 @@ static size_t count_rows(const uint64_t *mask, size_t rows) {
 }
 
 static void stream_lines(void *to, const void *from, size_t lines) {
-    for (size_t line = 0; line < lines * PL_CACHE_LINE; line += PL_CACHE_LINE) {
-        for (size_t at = line; at < line + PL_CACHE_LINE; at += VECTOR_BYTES)
-            stream_vector((char *)to + at, load_u32((const char *)from + at));
-    }
+#pragma GCC unroll 4
+    for (size_t i = 0; i < lines * (PL_CACHE_LINE / VECTOR_BYTES); i++)
+        stream_vector((char *)to + i * VECTOR_BYTES, load_at_u32(from, i));
 }
 
 static void fence(void) {

@@ -14,11 +14,11 @@
 #define ARITHMETIC(X) \
     ORDERED_ARITHMETIC(X) X(REM, rem, a, b) X(SHIFT_RIGHT, shift_right, a, b) X(ABS, abs, a)
 #else
-#define ARITHMETIC(X)                                                             \
-    ORDERED_ARITHMETIC(X)                                                         \
-    RING_ARITHMETIC(X) X(REM, rem, a, b) X(SHIFT_RIGHT, shift_right, a, b)        \
-        X(SHIFT_LEFT, shift_left, a, b) X(AND, bit_and, a, b) X(OR, bit_or, a, b) \
-            X(XOR, bit_xor, a, b)
+#define ARITHMETIC(X)                                                                   \
+    ORDERED_ARITHMETIC(X)                                                               \
+    RING_ARITHMETIC(X)                                                                  \
+    X(REM, rem, a, b) X(SHIFT_RIGHT, shift_right, a, b) X(SHIFT_LEFT, shift_left, a, b) \
+        X(AND, bit_and, a, b) X(OR, bit_or, a, b) X(XOR, bit_xor, a, b)
 #endif
 #if IS_SIGNED
 #define COMPARISONS(X) ORDERINGS(X)
@@ -27,8 +27,10 @@
 #endif
 #define CAST_SOURCES(X) X(I32, i32) X(U32, u32) X(I64, i64) X(U64, u64) X(F32, f32) X(F64, f64)
 
-INLINE void NAME(compare)(JOIN(vector, JOIN_WIDTH(i)) (*holds)(V, V), u64 *out, const char *a,
-                          const char *b, size_t blocks, unsigned varying) {
+typedef JOIN(vector, JOIN_WIDTH(i)) NAME(comparison)(V, V);
+
+INLINE void NAME(compare)(NAME(comparison) * holds, u64 *out, const char *a, const char *b,
+                          size_t blocks, unsigned varying) {
     size_t a_step = step_of(varying, 0, PL_BLOCK * sizeof(T));
     size_t b_step = step_of(varying, 1, PL_BLOCK * sizeof(T));
     for (size_t block = 0; block < blocks; block++, a += a_step, b += b_step) {

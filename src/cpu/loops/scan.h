@@ -2,24 +2,15 @@
 
 typedef V NAME(combiner)(V, V);
 
-/* In the step for `bit`, a lane with that bit set takes the last lane of the half below it. */
-#define LOWER_HALF(lane, bit) \
-    ((bit) < LANES && ((lane) & (bit)) ? ((lane) & -(bit)) - 1 : LANES + (lane))
-#define PREVIOUS_LANE(lane, unused) ((lane) == 0 ? LANES : (lane)-1)
+#define ACROSS(lane, bit) (((lane) ^ (bit)) % LANES)
+/* Of two neighbouring vectors: the second, as it would be `rows` rows earlier. */
+#define EARLIER(lane, rows) ((rows) <= LANES ? LANES + (lane) - (rows) : 0)
 
-INLINE V NAME(scan_lanes)(NAME(combiner) * combine, V x, V identity) {
-    x = combine(SHUFFLE(x, identity, LOWER_HALF, 1), x);
-    if (LANES > 2)
-        x = combine(SHUFFLE(x, identity, LOWER_HALF, 2), x);
-    if (LANES > 4)
-        x = combine(SHUFFLE(x, identity, LOWER_HALF, 4), x);
-    if (LANES > 8)
-        x = combine(SHUFFLE(x, identity, LOWER_HALF, 8), x);
-    return x;
-}
-
-INLINE V NAME(last_lane)(V x) {
-    return SHUFFLE(x, x, ONE_LANE, LANES - 1);
+INLINE uint64_t NAME(total_of_lanes)(NAME(combiner) * combine, V x) {
+    x = LANES > 8 ? combine(x, SHUFFLE(x, x, ACROSS, 8)) : x;
+    x = LANES > 4 ? combine(x, SHUFFLE(x, x, ACROSS, 4)) : x;
+    x = LANES > 2 ? combine(x, SHUFFLE(x, x, ACROSS, 2)) : x;
+    return NAME(first_lane)(combine(x, SHUFFLE(x, x, ACROSS, 1)));
 }
 
 INLINE uint64_t NAME(total)(NAME(combiner) * combine, const void *values, const uint64_t *masks,
@@ -34,22 +25,42 @@ INLINE uint64_t NAME(total)(NAME(combiner) * combine, const void *values, const 
             totals[i % CHAINS] = combine(totals[i % CHAINS], x);
         }
     }
-    V total = combine(combine(totals[0], totals[1]), combine(totals[2], totals[3]));
-    return NAME(first_lane)(NAME(last_lane)(NAME(scan_lanes)(combine, total, identity)));
+    return NAME(total_of_lanes)(
+        combine, combine(combine(totals[0], totals[1]), combine(totals[2], totals[3])));
 }
 
-INLINE uint64_t NAME(scan)(NAME(combiner) * combine, void *out, const void *values, size_t blocks,
+/* A vector from up to two rows before `at`. An unaligned load is cheaper than a shuffle. */
+INLINE V NAME(load_earlier)(const char *at, size_t rows, bool is_first, V identity) {
+    if (!is_first || rows == 0)
+        return NAME(load)(at - rows * sizeof(T));
+    return rows == 1 ? SHUFFLE(identity, NAME(load)(at), EARLIER, 1)
+                     : SHUFFLE(identity, NAME(load)(at), EARLIER, 2);
+}
+
+/* Each lane adds the window of LANES rows that ends at it to the same lane one vector back, so
+ * nothing is broadcast. The window doubles from a width of two. */
+INLINE uint64_t NAME(scan)(NAME(combiner) * combine, char *out, const char *values, size_t blocks,
                            V running, V identity, bool inclusive) {
+    V twos = identity, fours = identity, eights = identity;
     for (size_t block = 0; block < blocks; block++) {
         UNROLLED
-        for (size_t i = block * VECTORS; i < (block + 1) * VECTORS; i++) {
-            V local = NAME(scan_lanes)(combine, NAME(load_at)(values, i), identity);
-            V own = inclusive ? local : SHUFFLE(local, identity, PREVIOUS_LANE, 0);
-            NAME(store_at)(out, i, combine(running, own));
-            running = combine(running, NAME(last_lane)(local));
+        for (size_t i = 0; i < VECTORS; i++, values += VECTOR_BYTES, out += VECTOR_BYTES) {
+            bool is_first = i == 0 && block == 0;
+            V two = combine(NAME(load_earlier)(values, 2 - inclusive, is_first, identity),
+                            NAME(load_earlier)(values, 1 - inclusive, is_first, identity));
+            V four = LANES > 2 ? combine(SHUFFLE(twos, two, EARLIER, 2), two) : two;
+            V eight = LANES > 4 ? combine(SHUFFLE(fours, four, EARLIER, 4), four) : four;
+            running = combine(
+                running, LANES > 8 ? combine(SHUFFLE(eights, eight, EARLIER, 8), eight) : eight);
+            NAME(store)(out, running);
+            twos = two;
+            fours = four;
+            eights = eight;
         }
     }
-    return NAME(first_lane)(running);
+    if (!inclusive)
+        running = combine(running, NAME(load)(values - VECTOR_BYTES));
+    return ((WORD)running)[LANES - 1];
 }
 
 /* Where the identity is known to be 0, the shuffles that bring it in need no blend. */
@@ -57,10 +68,10 @@ INLINE uint64_t NAME(scan)(NAME(combiner) * combine, void *out, const void *valu
 #if IS_SIGNED
 #define FOLDS(X) X(MIN, min, identity) X(MAX, max, identity)
 #else
-#define FOLDS(X)                                                                            \
-    X(MIN, min, identity)                                                                   \
-    X(MAX, max, 0) X(ADD, add, 0) X(MUL, mul, 1) X(AND, bit_and, identity) X(OR, bit_or, 0) \
-        X(XOR, bit_xor, 0)
+#define FOLDS(X)          \
+    X(MIN, min, identity) \
+    X(MAX, max, 0)        \
+    X(ADD, add, 0) X(MUL, mul, 1) X(AND, bit_and, identity) X(OR, bit_or, 0) X(XOR, bit_xor, 0)
 #endif
 
 /* The tests of `masks` and `inclusive` choose between copies that are compiled without them. */

@@ -30,22 +30,54 @@ INLINE V NAME(to_lane_order)(V quads) {
     return SHUFFLE(quads, quads, TRANSPOSED, GROUP);
 }
 
-INLINE void NAME(up)(NAME(combiner) * combine, void *totals, const void *values,
-                     const uint64_t *masks, size_t blocks, V identity) {
-    for (size_t block = 0; block < blocks; block++) {
+/* Where a fold's values come from. All but `operands` and `varying` is known when compiling. */
+typedef struct NAME(terms) {
+    const void *const *operands; /* as for pl_sum_loop */
+    unsigned varying;
+    bool multiplies, has_bits;
+    NAME(comparison) * keeps;
+    V identity;
+} NAME(terms);
+
+INLINE V NAME(term)(NAME(terms) terms, const char *const *block, size_t i) {
+    V x = NAME(load_at)(block[0], i);
+    if (terms.multiplies)
+        x = JOIN(mul, V)(x, NAME(load_at)(block[1], i));
+    if (terms.has_bits)
+        return NAME(blend)(*(const u64 *)(const void *)block[2], i, x, terms.identity);
+    /* Only sums compare, and their identity is all zeros. */
+    if (terms.keeps)
+        return (V)((WORD)x &
+                   (WORD)terms.keeps(NAME(load_at)(block[2], i), NAME(load_at)(block[3], i)));
+    return x;
+}
+
+INLINE void NAME(up)(NAME(combiner) * combine, void *totals, NAME(terms) terms, size_t blocks) {
+    const char *block[PL_SUM_OPERANDS];
+    memcpy(block, terms.operands, sizeof block);
+    for (size_t done = 0; done < blocks * VECTORS / 4; done += VECTORS / 4) {
         UNROLLED
-        for (size_t first = 0; first < VECTORS; first += 4) {
-            V x[4];
-            UNROLLED
-            for (size_t i = 0; i < 4; i++) {
-                x[i] = NAME(load_at)(values, block * VECTORS + first + i);
-                x[i] = masks ? NAME(blend)(masks[block], first + i, x[i], identity) : x[i];
-            }
-            V quads = NAME(pairs)(combine, NAME(pairs)(combine, x[0], x[1]),
-                                  NAME(pairs)(combine, x[2], x[3]));
-            NAME(store_at)(totals, (block * VECTORS + first) / 4, NAME(to_row_order)(quads));
+        for (size_t i = 0; i < VECTORS; i += 4) {
+            V low =
+                NAME(pairs)(combine, NAME(term)(terms, block, i), NAME(term)(terms, block, i + 1));
+            V high = NAME(pairs)(combine, NAME(term)(terms, block, i + 2),
+                                 NAME(term)(terms, block, i + 3));
+            NAME(store_at)
+            (totals, done + i / 4, NAME(to_row_order)(NAME(pairs)(combine, low, high)));
         }
+        UNROLLED
+        for (int i = 0; i < PL_SUM_OPERANDS; i++)
+            block[i] += step_of(terms.varying, i,
+                                terms.has_bits && i == 2 ? sizeof(u64) : PL_BLOCK * sizeof(T));
     }
+}
+
+INLINE void NAME(up_plain)(NAME(combiner) * combine, void *totals, const void *values,
+                           size_t blocks) {
+    NAME(up)
+    (combine, totals,
+     (NAME(terms)){.operands = (const void *[]){values, values, values, values}, .varying = 1},
+     blocks);
 }
 
 INLINE void NAME(down)(NAME(combiner) * combine, void *out, const void *values, const T *before,
@@ -75,15 +107,11 @@ INLINE void NAME(down)(NAME(combiner) * combine, void *out, const void *values, 
     }
 }
 
-INLINE uint64_t NAME(total)(NAME(combiner) * combine, T (*combine_one)(T, T), const void *values,
-                            const uint64_t *masks, size_t blocks, V identity) {
-    _Alignas(VECTOR_BYTES) T totals[PL_MAX_TILE / 4];
-    if (masks)
-        NAME(up)(combine, totals, values, masks, blocks, identity);
-    else
-        NAME(up)(combine, totals, values, NULL, blocks, identity);
+/* Finishes a total from its first level, which stands for `blocks` blocks. */
+INLINE uint64_t NAME(finish)(NAME(combiner) * combine, T (*combine_one)(T, T), T *totals,
+                             size_t blocks) {
     for (; blocks >= 4; blocks /= 4)
-        NAME(up)(combine, totals, totals, NULL, blocks / 4, identity);
+        NAME(up_plain)(combine, totals, totals, blocks / 4);
 
     /* One or two blocks have become 16 or 32 totals. */
     T halves[2];
@@ -101,6 +129,28 @@ INLINE uint64_t NAME(total)(NAME(combiner) * combine, T (*combine_one)(T, T), co
     return NAME(first_lane)((V){halves[blocks - 1]});
 }
 
+INLINE uint64_t NAME(total)(NAME(combiner) * combine, uint64_t (*finish)(T *, size_t),
+                            NAME(terms) terms, size_t blocks) {
+    _Alignas(VECTOR_BYTES) T totals[PL_MAX_TILE / 4];
+    NAME(up)(combine, totals, terms, blocks);
+    return finish(totals, blocks);
+}
+
+INLINE uint64_t NAME(masked_total)(NAME(combiner) * combine, uint64_t (*finish)(T *, size_t),
+                                   const void *values, const uint64_t *masks, size_t blocks,
+                                   uint64_t identity) {
+    NAME(terms)
+    terms = {.operands =
+                 (const void *[]){values, values, masks ? (const void *)masks : values, values},
+             .varying = 1,
+             .identity = NAME(splat)(identity)};
+    if (!masks)
+        return NAME(total)(combine, finish, terms, blocks);
+    terms.has_bits = true;
+    terms.varying |= 1 << 2;
+    return NAME(total)(combine, finish, terms, blocks);
+}
+
 #undef FOLDS
 #define FOLDS(X) X(MIN, min) X(MAX, max) X(ADD, add) X(MUL, mul)
 
@@ -108,13 +158,16 @@ INLINE uint64_t NAME(total)(NAME(combiner) * combine, T (*combine_one)(T, T), co
     static uint64_t NAME(combine_##name)(uint64_t a, uint64_t b) {                               \
         return NAME(first_lane)(JOIN(name, V)(NAME(splat)(a), NAME(splat)(b)));                  \
     }                                                                                            \
+    __attribute__((noinline)) static uint64_t NAME(finish_##name)(T * totals, size_t blocks) {   \
+        return NAME(finish)(JOIN(name, V), NAME(name), totals, blocks);                          \
+    }                                                                                            \
     static uint64_t NAME(total_##name)(const void *values, const uint64_t *masks, size_t blocks, \
                                        uint64_t identity) {                                      \
-        return NAME(total)(JOIN(name, V), NAME(name), values, masks, blocks,                     \
-                           NAME(splat)(identity));                                               \
+        return NAME(masked_total)(JOIN(name, V), NAME(finish_##name), values, masks, blocks,     \
+                                  identity);                                                     \
     }                                                                                            \
     static void NAME(up_##name)(void *totals, const void *values, size_t blocks) {               \
-        NAME(up)(JOIN(name, V), totals, values, NULL, blocks, (V){0});                           \
+        NAME(up_plain)(JOIN(name, V), totals, values, blocks);                                   \
     }                                                                                            \
     static void NAME(down_##name)(void *out, const void *values, const void *before,             \
                                   size_t blocks, bool inclusive) {                               \
@@ -123,12 +176,35 @@ INLINE uint64_t NAME(total)(NAME(combiner) * combine, T (*combine_one)(T, T), co
     }
 FOLDS(TREE_LOOPS)
 
+/* Index in pl_loops.sum, name, has_bits, keeps. */
+#define SUM_MASKS(X, multiplies)                                           \
+    X(multiplies, PL_SUM_ALL, all, false, NULL)                            \
+    X(multiplies, PL_SUM_BITS, bits, true, NULL)                           \
+    X(multiplies, 0, equal, false, JOIN(equal, V))                         \
+    X(multiplies, PL_UNEQUAL - PL_EQUAL, unequal, false, JOIN(unequal, V)) \
+    X(multiplies, PL_LESS - PL_EQUAL, less, false, JOIN(less, V))          \
+    X(multiplies, PL_AT_MOST - PL_EQUAL, at_most, false, JOIN(at_most, V))
+
+#define SUM_LOOP(multiplies, index, name, has_bits, keeps)                                         \
+    static uint64_t NAME(sum_##multiplies##_##name)(const void *const *operands, unsigned varying, \
+                                                    size_t blocks) {                               \
+        return NAME(total)(JOIN(add, V), NAME(finish_add),                                         \
+                           (NAME(terms)){operands, varying, multiplies, has_bits, keeps, {0}},     \
+                           blocks);                                                                \
+    }
+SUM_MASKS(SUM_LOOP, 0)
+SUM_MASKS(SUM_LOOP, 1)
+
 #define INSTALL_TREE(op, name)                                                    \
     loops->fold[PL_##op][TYPE] = (pl_fold_loops){.combine = NAME(combine_##name), \
                                                  .total = NAME(total_##name),     \
                                                  .up = NAME(up_##name),           \
                                                  .down = NAME(down_##name)};
+#define INSTALL_SUM(multiplies, index, name, has_bits, keeps) \
+    loops->sum[BITS == 64][multiplies][index] = NAME(sum_##multiplies##_##name);
 
 static void NAME(install_folds)(pl_loops *loops) {
     FOLDS(INSTALL_TREE)
+    SUM_MASKS(INSTALL_SUM, 0)
+    SUM_MASKS(INSTALL_SUM, 1)
 }

@@ -22,7 +22,6 @@
 #else
 #define SHUFFLE(a, b, f, x) __builtin_shufflevector(a, b, LANES_8(f, x, 0), LANES_8(f, x, 8))
 #endif
-#define ONE_LANE(lane, which) (which)
 
 typedef V NAME(loose_vector) ANYWHERE;
 

@@ -17,7 +17,8 @@ plait_status pl_cuda_check(int result, const char *action) {
     const char *meaning = NULL;
     pl_cuda.cuGetErrorString(result, &meaning);
     return pl_fail(result == CU_OUT_OF_MEMORY ? PLAIT_ERROR_MEMORY : PLAIT_ERROR_DEVICE,
-                   "could not %s: %s (CUDA error %d)", action, meaning ? meaning : "unknown error", result);
+                   "could not %s: %s (CUDA error %d)", action, meaning ? meaning : "unknown error",
+                   result);
 }
 
 static plait_status open_driver(void) {
@@ -41,6 +42,7 @@ plait_status pl_cuda_load(void) {
     if (failure[0])
         return pl_fail(PLAIT_ERROR_DEVICE, "%s", failure);
     if (loaded_at_fork_depth != pl_fork_depth())
-        return pl_fail(PLAIT_ERROR_DEVICE, "CUDA was started before a fork, so the child cannot use it");
+        return pl_fail(PLAIT_ERROR_DEVICE,
+                       "CUDA was started before a fork, so the child cannot use it");
     return PLAIT_OK;
 }

@@ -28,38 +28,39 @@ enum {
     CU_HOST_MAPPED = 2
 };
 
-#define PL_CUDA_FUNCTIONS(X) \
-    X(cuInit, unsigned) \
-    X(cuDriverGetVersion, int *) \
-    X(cuGetErrorString, int, const char **) \
-    X(cuDeviceGetCount, int *) \
-    X(cuDeviceGet, int *, int) \
-    X(cuDeviceGetName, char *, int, int) \
-    X(cuDeviceGetAttribute, int *, int, int) \
-    X(cuDeviceTotalMem_v2, size_t *, int) \
-    X(cuDevicePrimaryCtxRetain, void **, int) \
-    X(cuDevicePrimaryCtxRelease_v2, int) \
-    X(cuCtxPushCurrent_v2, void *) \
-    X(cuCtxPopCurrent_v2, void **) \
-    X(cuStreamCreate, void **, unsigned) \
-    X(cuStreamDestroy_v2, void *) \
-    X(cuStreamSynchronize, void *) \
-    X(cuMemPoolCreate, void **, const cu_pool_properties *) \
-    X(cuMemPoolDestroy, void *) \
-    X(cuMemPoolSetAttribute, void *, int, void *) \
-    X(cuMemAllocFromPoolAsync, void **, size_t, void *, void *) \
-    X(cuMemFreeAsync, void *, void *) \
-    X(cuMemAlloc_v2, void **, size_t) \
-    X(cuMemFree_v2, void *) \
-    X(cuMemHostAlloc, void **, size_t, unsigned) \
-    X(cuMemFreeHost, void *) \
-    X(cuMemsetD8Async, void *, unsigned char, size_t, void *) \
-    X(cuMemcpyAsync, void *, const void *, size_t, void *) \
-    X(cuPointerGetAttributes, unsigned, int *, void **, const void *) \
-    X(cuModuleLoadData, void **, const void *) \
-    X(cuModuleUnload, void *) \
-    X(cuModuleGetFunction, void **, void *, const char *) \
-    X(cuLaunchKernel, void *, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, void *, void **, void **)
+#define PL_CUDA_FUNCTIONS(X)                                                              \
+    X(cuInit, unsigned)                                                                   \
+    X(cuDriverGetVersion, int *)                                                          \
+    X(cuGetErrorString, int, const char **)                                               \
+    X(cuDeviceGetCount, int *)                                                            \
+    X(cuDeviceGet, int *, int)                                                            \
+    X(cuDeviceGetName, char *, int, int)                                                  \
+    X(cuDeviceGetAttribute, int *, int, int)                                              \
+    X(cuDeviceTotalMem_v2, size_t *, int)                                                 \
+    X(cuDevicePrimaryCtxRetain, void **, int)                                             \
+    X(cuDevicePrimaryCtxRelease_v2, int)                                                  \
+    X(cuCtxPushCurrent_v2, void *)                                                        \
+    X(cuCtxPopCurrent_v2, void **)                                                        \
+    X(cuStreamCreate, void **, unsigned)                                                  \
+    X(cuStreamDestroy_v2, void *)                                                         \
+    X(cuStreamSynchronize, void *)                                                        \
+    X(cuMemPoolCreate, void **, const cu_pool_properties *)                               \
+    X(cuMemPoolDestroy, void *)                                                           \
+    X(cuMemPoolSetAttribute, void *, int, void *)                                         \
+    X(cuMemAllocFromPoolAsync, void **, size_t, void *, void *)                           \
+    X(cuMemFreeAsync, void *, void *)                                                     \
+    X(cuMemAlloc_v2, void **, size_t)                                                     \
+    X(cuMemFree_v2, void *)                                                               \
+    X(cuMemHostAlloc, void **, size_t, unsigned)                                          \
+    X(cuMemFreeHost, void *)                                                              \
+    X(cuMemsetD8Async, void *, unsigned char, size_t, void *)                             \
+    X(cuMemcpyAsync, void *, const void *, size_t, void *)                                \
+    X(cuPointerGetAttributes, unsigned, int *, void **, const void *)                     \
+    X(cuModuleLoadData, void **, const void *)                                            \
+    X(cuModuleUnload, void *)                                                             \
+    X(cuModuleGetFunction, void **, void *, const char *)                                 \
+    X(cuLaunchKernel, void *, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, \
+      unsigned, void *, void **, void **)
 
 typedef struct pl_cuda_api {
     PL_CUDA_FUNCTIONS(PL_FUNCTION_POINTER)

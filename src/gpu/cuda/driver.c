@@ -38,9 +38,11 @@ static plait_status identify(int ordinal, pl_device *device) {
     int version;
     *device = (pl_device){.ordinal = ordinal};
     PL_TRY(pl_cuda_check(pl_cuda.cuDeviceGet(&device->handle, ordinal), "find the GPU"));
-    PL_TRY(pl_cuda_check(pl_cuda.cuDeviceTotalMem_v2(&device->memory_bytes, device->handle), "size its memory"));
+    PL_TRY(pl_cuda_check(pl_cuda.cuDeviceTotalMem_v2(&device->memory_bytes, device->handle),
+                         "size its memory"));
     PL_TRY(pl_cuda_check(pl_cuda.cuDriverGetVersion(&version), "read the driver's version"));
-    device->architecture = 10 * attribute(device, CU_ATTRIBUTE_MAJOR) + attribute(device, CU_ATTRIBUTE_MINOR);
+    device->architecture =
+        10 * attribute(device, CU_ATTRIBUTE_MAJOR) + attribute(device, CU_ATTRIBUTE_MINOR);
     return pl_nvrtc_find(version, device->architecture, &device->nvrtc);
 }
 
@@ -48,12 +50,14 @@ static plait_status describe(int ordinal, pl_device_facts *facts) {
     pl_device device;
     char name[128];
     PL_TRY(identify(ordinal, &device));
-    PL_TRY(pl_cuda_check(pl_cuda.cuDeviceGetName(name, sizeof name, device.handle), "read its name"));
+    PL_TRY(
+        pl_cuda_check(pl_cuda.cuDeviceGetName(name, sizeof name, device.handle), "read its name"));
     *facts = (pl_device_facts){.lanes = attribute(&device, CU_ATTRIBUTE_WARP_SIZE),
                                .processors = attribute(&device, CU_ATTRIBUTE_PROCESSORS),
                                .cache_bytes = (size_t)attribute(&device, CU_ATTRIBUTE_L2_BYTES)};
-    snprintf(facts->description, sizeof facts->description, "%s, sm_%d, %d multiprocessors, %zu MiB", name,
-             device.architecture, facts->processors, device.memory_bytes >> 20);
+    snprintf(facts->description, sizeof facts->description,
+             "%s, sm_%d, %d multiprocessors, %zu MiB", name, device.architecture, facts->processors,
+             device.memory_bytes >> 20);
     return PLAIT_OK;
 }
 
@@ -86,15 +90,21 @@ static plait_status create_stream_and_pool(pl_device *device) {
     PL_TRY(pl_cuda_check(pl_cuda.cuStreamCreate(&device->stream, 0), "create a stream"));
     if (!attribute(device, CU_ATTRIBUTE_HAS_POOLS))
         return PLAIT_OK;
-    cu_pool_properties properties = {.allocation_type = CU_POOL_PINNED, .location_type = CU_POOL_ON_DEVICE, .location = device->ordinal};
+    cu_pool_properties properties = {.allocation_type = CU_POOL_PINNED,
+                                     .location_type = CU_POOL_ON_DEVICE,
+                                     .location = device->ordinal};
     uint64_t kept = device->memory_bytes / POOLED_FRACTION;
-    PL_TRY(pl_cuda_check(pl_cuda.cuMemPoolCreate(&device->pool, &properties), "create a memory pool"));
-    return pl_cuda_check(pl_cuda.cuMemPoolSetAttribute(device->pool, CU_POOL_RELEASE_THRESHOLD, &kept), "size the memory pool");
+    PL_TRY(
+        pl_cuda_check(pl_cuda.cuMemPoolCreate(&device->pool, &properties), "create a memory pool"));
+    return pl_cuda_check(
+        pl_cuda.cuMemPoolSetAttribute(device->pool, CU_POOL_RELEASE_THRESHOLD, &kept),
+        "size the memory pool");
 }
 
 static plait_status set_up(pl_device *device, int ordinal) {
     PL_TRY(identify(ordinal, device));
-    PL_TRY(pl_cuda_check(pl_cuda.cuDevicePrimaryCtxRetain(&device->context, device->handle), "start its context"));
+    PL_TRY(pl_cuda_check(pl_cuda.cuDevicePrimaryCtxRetain(&device->context, device->handle),
+                         "start its context"));
     PL_TRY(enter(device));
     plait_status status = create_stream_and_pool(device);
     leave(device);
@@ -116,8 +126,9 @@ static plait_status open_device(int ordinal, pl_device **result) {
 static plait_status allocate(pl_device *device, size_t bytes, void **memory) {
     char action[48];
     bytes += bytes == 0;
-    int result = device->pool ? pl_cuda.cuMemAllocFromPoolAsync(memory, bytes, device->pool, device->stream)
-                              : pl_cuda.cuMemAlloc_v2(memory, bytes);
+    int result = device->pool
+                     ? pl_cuda.cuMemAllocFromPoolAsync(memory, bytes, device->pool, device->stream)
+                     : pl_cuda.cuMemAlloc_v2(memory, bytes);
     if (result == 0)
         return PLAIT_OK;
     snprintf(action, sizeof action, "allocate %zu bytes", bytes);
@@ -146,12 +157,14 @@ static plait_status check_address(pl_device *device, const void *address) {
     int questions[] = {CU_POINTER_MEMORY_TYPE, CU_POINTER_IS_MANAGED, CU_POINTER_ORDINAL};
     int type = 0, is_managed = 0, ordinal = 0;
     void *answers[] = {&type, &is_managed, &ordinal};
-    PL_TRY(pl_cuda_check(pl_cuda.cuPointerGetAttributes(3, questions, answers, address), "look up an address"));
+    PL_TRY(pl_cuda_check(pl_cuda.cuPointerGetAttributes(3, questions, answers, address),
+                         "look up an address"));
     if (is_managed || (type == CU_MEMORY_ON_DEVICE && ordinal == device->ordinal))
         return PLAIT_OK;
     if (type == CU_MEMORY_ON_DEVICE)
         return pl_fail(PLAIT_ERROR_ARGUMENT, "%p is on cuda:%d", address, ordinal);
-    return pl_fail(PLAIT_ERROR_ARGUMENT, "%p is not device memory; pass host memory with PLAIT_SPAN", address);
+    return pl_fail(PLAIT_ERROR_ARGUMENT,
+                   "%p is not device memory; pass host memory with PLAIT_SPAN", address);
 }
 
 static void unload(pl_device *device, pl_kernel *kernel) {
@@ -165,7 +178,8 @@ static void unload(pl_device *device, pl_kernel *kernel) {
 
 static plait_status load(pl_kernel *kernel, const void *binary) {
     PL_TRY(pl_cuda_check(pl_cuda.cuModuleLoadData(&kernel->module, binary), "load a kernel"));
-    return pl_cuda_check(pl_cuda.cuModuleGetFunction(&kernel->function, kernel->module, "run_pass"), "find a kernel");
+    return pl_cuda_check(pl_cuda.cuModuleGetFunction(&kernel->function, kernel->module, "run_pass"),
+                         "find a kernel");
 }
 
 static plait_status build(pl_device *device, const char *source, pl_kernel **result) {
@@ -187,14 +201,20 @@ static plait_status clear(pl_device *device, void *memory, size_t bytes) {
 }
 
 static plait_status copy(pl_device *device, const pl_view *to, const pl_view *from, size_t bytes) {
-    return pl_cuda_check(pl_cuda.cuMemcpyAsync((char *)to->memory + to->offset, (char *)from->memory + from->offset, bytes, device->stream), "copy data");
+    return pl_cuda_check(pl_cuda.cuMemcpyAsync((char *)to->memory + to->offset,
+                                               (char *)from->memory + from->offset, bytes,
+                                               device->stream),
+                         "copy data");
 }
 
 static plait_status launch(pl_device *device, const pl_launch *what) {
     void *arguments[MAX_ARGUMENTS];
     for (size_t i = 0; i < what->argument_count; i++)
         arguments[i] = (void *)&what->arguments[i].bits;
-    return pl_cuda_check(pl_cuda.cuLaunchKernel(what->kernel->function, (unsigned)what->groups, 1, 1, (unsigned)what->threads, 1, 1, 0, device->stream, arguments, NULL), "launch a kernel");
+    return pl_cuda_check(pl_cuda.cuLaunchKernel(what->kernel->function, (unsigned)what->groups, 1,
+                                                1, (unsigned)what->threads, 1, 1, 0, device->stream,
+                                                arguments, NULL),
+                         "launch a kernel");
 }
 
 static plait_status wait(pl_device *device) {

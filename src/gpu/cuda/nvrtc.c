@@ -8,18 +8,18 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#define FUNCTIONS(X) \
-    X(nvrtcVersion, int *, int *) \
-    X(nvrtcGetNumSupportedArchs, int *) \
-    X(nvrtcGetSupportedArchs, int *) \
+#define FUNCTIONS(X)                                                                              \
+    X(nvrtcVersion, int *, int *)                                                                 \
+    X(nvrtcGetNumSupportedArchs, int *)                                                           \
+    X(nvrtcGetSupportedArchs, int *)                                                              \
     X(nvrtcCreateProgram, void **, const char *, const char *, int, const char **, const char **) \
-    X(nvrtcDestroyProgram, void **) \
-    X(nvrtcCompileProgram, void *, int, const char *const *) \
-    X(nvrtcGetProgramLogSize, void *, size_t *) \
-    X(nvrtcGetProgramLog, void *, char *) \
-    X(nvrtcGetCUBINSize, void *, size_t *) \
-    X(nvrtcGetCUBIN, void *, char *) \
-    X(nvrtcGetPTXSize, void *, size_t *) \
+    X(nvrtcDestroyProgram, void **)                                                               \
+    X(nvrtcCompileProgram, void *, int, const char *const *)                                      \
+    X(nvrtcGetProgramLogSize, void *, size_t *)                                                   \
+    X(nvrtcGetProgramLog, void *, char *)                                                         \
+    X(nvrtcGetCUBINSize, void *, size_t *)                                                        \
+    X(nvrtcGetCUBIN, void *, char *)                                                              \
+    X(nvrtcGetPTXSize, void *, size_t *)                                                          \
     X(nvrtcGetPTX, void *, char *)
 
 enum { MAX_ARCHITECTURES = 64 };
@@ -38,12 +38,15 @@ static const struct {
     const char *file;
 } releases[] = {{13, "libnvrtc.so.13"}, {12, "libnvrtc.so.12"}, {11, "libnvrtc.so.11.2"}};
 
-/* NVRTC opens its builtins by bare name, which off the loader's path works only if they are open. */
+/* NVRTC opens its builtins by bare name, which off the loader's path works only if they are open.
+ */
 static void *open_in_toolkit(const char *toolkit, size_t release) {
     char path[PATH_MAX];
-    snprintf(path, sizeof path, "%s/lib64/libnvrtc-builtins.so.%d.*", toolkit, releases[release].major);
+    snprintf(path, sizeof path, "%s/lib64/libnvrtc-builtins.so.%d.*", toolkit,
+             releases[release].major);
     glob_t found;
-    bool has_builtins = glob(path, 0, NULL, &found) == 0 && dlopen(found.gl_pathv[0], RTLD_NOW | RTLD_LOCAL);
+    bool has_builtins =
+        glob(path, 0, NULL, &found) == 0 && dlopen(found.gl_pathv[0], RTLD_NOW | RTLD_LOCAL);
     globfree(&found);
     snprintf(path, sizeof path, "%s/lib64/%s", toolkit, releases[release].file);
     return has_builtins ? dlopen(path, RTLD_NOW | RTLD_LOCAL) : NULL;
@@ -91,10 +94,11 @@ plait_status pl_nvrtc_find(int driver_version, int architecture, const pl_nvrtc 
     pthread_mutex_unlock(&lock);
     if (*found)
         return PLAIT_OK;
-    return pl_fail(PLAIT_ERROR_DEVICE,
-                   "no NVRTC: install libnvrtc from CUDA %d or older, with support for sm_%d, on the "
-                   "loader's path or in $CUDA_HOME",
-                   driver_version / 1000, architecture);
+    return pl_fail(
+        PLAIT_ERROR_DEVICE,
+        "no NVRTC: install libnvrtc from CUDA %d or older, with support for sm_%d, on the "
+        "loader's path or in $CUDA_HOME",
+        driver_version / 1000, architecture);
 }
 
 typedef int size_getter(void *program, size_t *size);
@@ -122,15 +126,19 @@ plait_status pl_nvrtc_compile(const pl_nvrtc *nvrtc, int architecture, const cha
     void *program;
     if (nvrtc->api.nvrtcCreateProgram(&program, source, "pass.cu", 0, NULL, NULL) != 0)
         return pl_no_memory();
-    int result = nvrtc->api.nvrtcCompileProgram(program, (int)PL_LENGTH(options) - (nvrtc->version < 12090), options);
+    int result = nvrtc->api.nvrtcCompileProgram(
+        program, (int)PL_LENGTH(options) - (nvrtc->version < 12090), options);
     plait_status status = PLAIT_OK;
     if (result != 0) {
-        char *log = fetch(program, nvrtc->api.nvrtcGetProgramLogSize, nvrtc->api.nvrtcGetProgramLog, size);
-        status = pl_fail(PLAIT_ERROR_DEVICE, "NVRTC failed with error %d:\n%s", result, log ? log : "");
+        char *log =
+            fetch(program, nvrtc->api.nvrtcGetProgramLogSize, nvrtc->api.nvrtcGetProgramLog, size);
+        status =
+            pl_fail(PLAIT_ERROR_DEVICE, "NVRTC failed with error %d:\n%s", result, log ? log : "");
         free(log);
     } else {
-        *binary = is_native ? fetch(program, nvrtc->api.nvrtcGetCUBINSize, nvrtc->api.nvrtcGetCUBIN, size)
-                            : fetch(program, nvrtc->api.nvrtcGetPTXSize, nvrtc->api.nvrtcGetPTX, size);
+        *binary = is_native
+                      ? fetch(program, nvrtc->api.nvrtcGetCUBINSize, nvrtc->api.nvrtcGetCUBIN, size)
+                      : fetch(program, nvrtc->api.nvrtcGetPTXSize, nvrtc->api.nvrtcGetPTX, size);
         status = *binary ? PLAIT_OK : pl_no_memory();
     }
     nvrtc->api.nvrtcDestroyProgram(&program);

@@ -19,7 +19,7 @@ typedef struct {
 
 /* In host memory that the device can write, so that reading a result needs no copy. */
 typedef struct {
-    u64 totals[192]; /* by slot */
+    u64 totals[192];           /* by slot */
     u32 finished[MAX_SIGNALS]; /* by group: the launch's stamp */
     u32 faulted;
 } mailbox_t;
