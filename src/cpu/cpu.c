@@ -63,7 +63,7 @@ static void work(void *shared, int thread, int threads) {
     bool changed_mode = run->program->uses_floats && pl_enter_default_mode(&callers_mode);
 
     pl_worker *worker = pl_set_up_worker(&crew->space, run, thread, threads);
-    if (run->overlaps && threads > 1)
+    if (run->overlaps)
         pl_run_chunks_overlapped(
             worker, pl_set_up_worker(&crew->space, run, threads + thread, threads), (size_t)thread);
     else
@@ -76,7 +76,7 @@ static void work(void *shared, int thread, int threads) {
 
 static void collect(const team *crew) {
     const pl_run *run = &crew->run;
-    size_t workers = (size_t)crew->threads << (run->overlaps && crew->threads > 1);
+    size_t workers = pl_worker_count(run, crew->threads);
     for (size_t i = 0; i < workers; i++)
         pl_keep_first_fault(&run->job->fault, pl_worker_at(&crew->space, i)->fault);
     if (run->program->fold_count == 0)
@@ -104,11 +104,11 @@ static void size_long_run(pl_run *run, int threads) {
     run->is_large = program->written_bytes > 0 && run->rows >= LARGE_BYTES / program->written_bytes;
     /* In place, the lines to be written are already in the cache. */
     run->streams = run->is_large && !writes_in_place(run);
-    run->overlaps = run->is_large && has_phases && threads > 1;
+    run->overlaps = run->is_large && has_phases;
     if (run->is_large)
         run->tile = PL_MIN_OF(run->tile, program->step_count <= FEW_STEPS ? LARGE_RUN_TILE
                                                                           : 2 * LARGE_RUN_TILE);
-    if (threads > 1 || !has_phases) {
+    if (threads > 1 || run->overlaps || !has_phases) {
         size_t row_bytes = PL_MAX_OF(program->row_bits[PL_IN_CHUNK] / 8, sizeof(float))
                            << run->overlaps;
         size_t chunk = PL_MIN_OF(run->rows / (2 * (size_t)threads), CHUNK_BYTES / row_bytes);
@@ -149,13 +149,13 @@ plait_status pl_cpu_run(pl_cpu *cpu, const pl_cpu_program *program, pl_job *job,
     if (crew.space.bytes > sizeof on_stack && !(scratch = take_scratch(cpu, crew.space.bytes)))
         return pl_no_memory();
     crew.space.memory = scratch ? scratch->memory : on_stack;
-    if (crew.run.threads > 1) {
+    if (pl_worker_count(&crew.run, crew.run.threads) > 1)
         pl_set_up_sharing(&crew.space, &crew.run);
-        /* Always the whole team: OpenMP ends the threads that a smaller one leaves out. */
+    /* Always the whole team: OpenMP ends the threads that a smaller one leaves out. */
+    if (crew.run.threads > 1)
         pl_in_parallel(cpu->threads, work, &crew);
-    } else {
+    else
         work(&crew, 0, 1);
-    }
     collect(&crew);
     if (scratch)
         free(atomic_exchange(&cpu->spare, scratch));

@@ -62,7 +62,7 @@ static void descend(const pl_fold *fold, const pl_fold_state *state, char *level
     }
     char *above = level + level_room(count) * size_of(fold);
     descend(fold, state, above, count / 4, is_full);
-    fold->loops->down(level, level, above, level_room(count) / PL_BLOCK, false);
+    fold->loops->down(level, level, above, level_room(count) / PL_BLOCK, false, level);
     /* A full chunk's total may join blocks from before the chunk, so the trade has the answer. */
     if (is_full)
         write_entry(fold, level, count, state->after);
@@ -146,10 +146,11 @@ void pl_scan_tile(pl_worker *worker, const pl_step *step, const pl_tile *tile) {
     const void *values = pl_address(tile, step->in[PL_VALUE]);
     uint64_t *running = &worker->folds[step->fold].running[inclusive];
     if (is_ordered(fold))
-        fold->loops->down(out, values, quads_of(worker, fold, tile), tile->blocks, inclusive);
+        fold->loops->down(out, values, quads_of(worker, fold, tile), tile->blocks, inclusive,
+                          pl_wanted(tile, values));
     else
-        *running =
-            fold->loops->scan(out, values, tile->blocks, *running, fold->node->bits, inclusive);
+        *running = fold->loops->scan(out, values, tile->blocks, *running, fold->node->bits,
+                                     inclusive, pl_wanted(tile, values));
 }
 
 static bool has_tree(const pl_fold *fold) {

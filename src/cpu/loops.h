@@ -1,7 +1,10 @@
 /* The inner loops, built once for each instruction set. They know nothing of threads or passes.
  *
  * They work on whole blocks of rows and accept any alignment. A bool is one bit, so a block of
- * them is one word. A uniform operand is a single block that the loop does not step through. */
+ * them is one word. A uniform operand is a single block that the loop does not step through.
+ *
+ * The slower loops prefetch as many bytes at `wanted` as they read of `values`, a little at a time.
+ * In one burst, the requests would overflow the core's queue and stall it. */
 #ifndef PLAIT_CPU_LOOPS_H
 #define PLAIT_CPU_LOOPS_H
 
@@ -21,12 +24,13 @@ typedef struct pl_fold_loops {
 
     /* Integers, for which order is free. Returns the new `running`. `out` is not `values`. */
     uint64_t (*scan)(void *out, const void *values, size_t blocks, uint64_t running,
-                     uint64_t identity, bool inclusive);
+                     uint64_t identity, bool inclusive, const void *wanted);
 
     /* Floats: two levels of the fixed tree. `up` totals each four values. `down` scans them,
      * given the exclusive scan of those totals with one more entry at its end. */
     void (*up)(void *totals, const void *values, size_t blocks);
-    void (*down)(void *out, const void *values, const void *before, size_t blocks, bool inclusive);
+    void (*down)(void *out, const void *values, const void *before, size_t blocks, bool inclusive,
+                 const void *wanted);
 } pl_fold_loops;
 
 /* A float sum that also does the product and the comparison that feed it, as in a dot product or
@@ -42,7 +46,7 @@ typedef struct pl_move_loops {
     /* Packs the rows in the mask, and returns how many it wrote. It may write anywhere in the
      * first `room` elements. */
     size_t (*compress)(void *out, const void *values, const uint64_t *mask, size_t rows,
-                       size_t room);
+                       size_t room, const void *wanted);
 } pl_move_loops;
 
 typedef struct pl_loops {

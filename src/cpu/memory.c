@@ -106,7 +106,7 @@ void pl_store_tile(pl_worker *worker, const pl_step *step, const pl_tile *tile) 
         bool is_direct = stored == type && is_dense && !streams;
         void *packed = is_direct ? to : worker->staging[0];
         count = loops->move[type].compress(packed, from, pl_address(tile, step->in[PL_MASK]), count,
-                                           is_direct ? room : SIZE_MAX);
+                                           is_direct ? room : SIZE_MAX, pl_wanted(tile, from));
         count = PL_MIN_OF(count, room);
         from = packed;
     }

@@ -77,7 +77,8 @@ void pl_run_uniform_steps(pl_worker *worker) {
     run_steps(
         worker, program->steps, program->steps + program->phase_starts[0],
         &(pl_tile){0, PL_BLOCK, 1,
-                   worker->run->rows < PL_BLOCK ? worker->partial_cursors : worker->whole_cursors});
+                   worker->run->rows < PL_BLOCK ? worker->partial_cursors : worker->whole_cursors,
+                   NULL});
 }
 
 /* One phase on its way over one chunk. */
@@ -108,17 +109,21 @@ static inline void start_sweep(sweep *s, pl_worker *worker, size_t chunk, int ph
     }
 }
 
-/* Asks for the next tile's inputs, to arrive while this thread computes and writes. */
-static void prefetch_inputs(const sweep *s) {
+/* Asks for the next tile's inputs, to arrive while this thread computes and writes. One of them is
+ * left to the loops of `writing`, if there is such a sweep. */
+static void prefetch_inputs(const sweep *s, sweep *writing) {
     const pl_run *run = s->worker->run;
     size_t first = s->tile.first + (s->left ? 0 : (s->worker->chunk_step - 1) * run->chunk);
     for (const pl_step *step = s->begin; step < s->end && first + run->tile <= run->rows; step++) {
-        if (step->kind != PL_STEP_LOAD)
+        const pl_view *view = &run->job->buffers[step->kind == PL_STEP_LOAD ? step->node->ref : 0];
+        if (step->kind != PL_STEP_LOAD || view->stride != pl_types[step->node->stored].size)
             continue;
-        const pl_view *view = &run->job->buffers[step->node->ref];
         const char *next = pl_element(view, first);
-        if (view->stride != pl_types[step->node->stored].size)
+        if (writing && step->node->stored == step->node->type) {
+            writing->tile.wanted = next;
+            writing = NULL;
             continue;
+        }
         for (size_t at = 0; at < run->tile * (size_t)view->stride; at += PL_CACHE_LINE)
             __builtin_prefetch(next + at);
     }
@@ -135,14 +140,15 @@ static inline void sweep_tile(sweep *s) {
     run_steps(s->worker, s->begin, s->end, tile);
     tile->first += tile->rows;
     s->left -= tile->rows;
-    if (s->worker->run->is_large && s->phase == 0)
-        prefetch_inputs(s);
 }
 
 static inline void finish_sweep(sweep *s) {
     const pl_run *run = s->worker->run;
-    while (s->left > 0)
+    while (s->left > 0) {
         sweep_tile(s);
+        if (run->is_large && s->phase == 0)
+            prefetch_inputs(s, NULL);
+    }
     for (const pl_step *step = s->begin; run->streams && step < s->end; step++) {
         if (step->kind == PL_STEP_STORE)
             pl_finish_store(s->worker, step);
@@ -175,6 +181,7 @@ void pl_run_chunks_overlapped(pl_worker *worker, pl_worker *next, size_t chunk) 
         start_sweep(&reading, next, chunk, 0);
         while (reading.left > 0 && writing.left > 0) {
             sweep_tile(&reading);
+            prefetch_inputs(&reading, &writing);
             sweep_tile(&writing);
         }
         finish_sweep(&writing);

@@ -25,6 +25,10 @@ typedef struct pl_run {
     uint64_t *chunk_totals; /* by chunk, then fold: of the folds that nothing waits for */
 } pl_run;
 
+static inline size_t pl_worker_count(const pl_run *run, int threads) {
+    return (size_t)threads << run->overlaps;
+}
+
 /* A register's address for a row is base + (row & wrap) * bits / 8. */
 typedef struct pl_cursor {
     char *base;
@@ -60,7 +64,12 @@ typedef struct pl_worker {
 typedef struct pl_tile {
     size_t first, rows, blocks;
     const pl_cursor *cursors;
+    const void *wanted; /* input to prefetch meanwhile, or NULL */
 } pl_tile;
+
+static inline const void *pl_wanted(const pl_tile *tile, const void *otherwise) {
+    return tile->wanted ? tile->wanted : otherwise;
+}
 
 static inline void *pl_address(const pl_tile *tile, int reg) {
     const pl_cursor *cursor = &tile->cursors[reg];

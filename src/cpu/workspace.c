@@ -27,8 +27,8 @@ void pl_size_workspace(pl_workspace *space, pl_run *run) {
         space->registers[i] = reserve(&used, space->rows_held[i] * program->row_bits[i] / 8);
     space->worker_bytes = used;
 
-    if (run->threads > 1) {
-        used *= (size_t)run->threads << run->overlaps;
+    if (pl_worker_count(run, run->threads) > 1) {
+        used *= pl_worker_count(run, run->threads);
         space->turns = reserve(&used, (size_t)program->pass->phase_count * sizeof(pl_turn));
         space->carries = reserve(&used, folds * sizeof(pl_carry));
         space->chunk_totals = reserve(&used, run->chunk_count * folds * sizeof(uint64_t));
@@ -65,7 +65,7 @@ pl_worker *pl_set_up_worker(const pl_workspace *space, const pl_run *run, int nu
     char *own = (char *)worker;
     pl_cursor *cursors = (void *)(own + space->cursors);
     *worker = (pl_worker){.run = run,
-                          .is_alone = threads == 1,
+                          .is_alone = pl_worker_count(run, threads) == 1,
                           .chunk_step = (size_t)threads,
                           .fault.row = UINT64_MAX,
                           .whole_cursors = cursors + program->register_count,

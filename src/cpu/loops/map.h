@@ -14,11 +14,12 @@
 #define ARITHMETIC(X) \
     ORDERED_ARITHMETIC(X) X(REM, rem, a, b) X(SHIFT_RIGHT, shift_right, a, b) X(ABS, abs, a)
 #else
-#define ARITHMETIC(X)                                                                   \
-    ORDERED_ARITHMETIC(X)                                                               \
-    RING_ARITHMETIC(X)                                                                  \
-    X(REM, rem, a, b) X(SHIFT_RIGHT, shift_right, a, b) X(SHIFT_LEFT, shift_left, a, b) \
-        X(AND, bit_and, a, b) X(OR, bit_or, a, b) X(XOR, bit_xor, a, b)
+#define ARITHMETIC(X)                                                                       \
+    ORDERED_ARITHMETIC(X)                                                                   \
+    RING_ARITHMETIC(X)                                                                      \
+    X(REM, rem, a, b)                                                                       \
+    X(SHIFT_RIGHT, shift_right, a, b) X(SHIFT_LEFT, shift_left, a, b) X(AND, bit_and, a, b) \
+        X(OR, bit_or, a, b) X(XOR, bit_xor, a, b)
 #endif
 #if IS_SIGNED
 #define COMPARISONS(X) ORDERINGS(X)

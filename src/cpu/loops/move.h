@@ -42,9 +42,10 @@ INLINE void NAME(compress_block)(char *out, const void *values, u64 mask) {
 }
 
 static size_t NAME(compress)(void *out, const void *values, const uint64_t *masks, size_t rows,
-                             size_t room) {
+                             size_t room, const void *wanted) {
     size_t written = 0;
     for (size_t row = 0; row < rows; row += PL_BLOCK) {
+        prefetch(wanted, row * sizeof(T), PL_BLOCK * sizeof(T));
         u64 mask = masks[row / PL_BLOCK] & pl_first_rows(rows - row);
         if (mask == 0)
             continue;

@@ -54,6 +54,12 @@ INLINE void each_row(row_function *function, size_t out_size, size_t in_size, ch
     MAP_LOOP(JOIN(loop, name), each_row(JOIN(row, name), sizeof(out_type), sizeof(in_type), out, \
                                         a, b, c, blocks, varying))
 
+INLINE void prefetch(const char *memory, size_t offset, size_t bytes) {
+    UNROLLED
+    for (size_t at = 0; at < bytes; at += PL_CACHE_LINE)
+        __builtin_prefetch(memory + offset + at);
+}
+
 /* How many of a vector's bits are set. */
 INLINE size_t count_lanes(unsigned bits) {
 #if VECTOR_BYTES == 16

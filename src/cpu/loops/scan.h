@@ -40,19 +40,28 @@ INLINE V NAME(load_earlier)(const char *at, size_t rows, bool is_first, V identi
 /* Each lane adds the window of LANES rows that ends at it to the same lane one vector back, so
  * nothing is broadcast. The window doubles from a width of two. */
 INLINE uint64_t NAME(scan)(NAME(combiner) * combine, char *out, const char *values, size_t blocks,
-                           V running, V identity, bool inclusive) {
+                           V running, V identity, bool inclusive, const void *wanted) {
+    enum { BATCH = VECTORS < 8 ? VECTORS : 8 };
     V twos = identity, fours = identity, eights = identity;
-    for (size_t block = 0; block < blocks; block++) {
+    for (size_t done = 0; done < blocks * VECTORS; done += BATCH) {
+        prefetch(wanted, done * VECTOR_BYTES, BATCH * VECTOR_BYTES);
+        /* Loads go first. One that reached back over a fresh store, give or take whole pages,
+         * would wait for it. */
+        V batch[BATCH];
         UNROLLED
-        for (size_t i = 0; i < VECTORS; i++, values += VECTOR_BYTES, out += VECTOR_BYTES) {
-            bool is_first = i == 0 && block == 0;
-            V two = combine(NAME(load_earlier)(values, 2 - inclusive, is_first, identity),
-                            NAME(load_earlier)(values, 1 - inclusive, is_first, identity));
+        for (size_t i = 0; i < BATCH; i++, values += VECTOR_BYTES) {
+            bool is_first = i == 0 && done == 0;
+            batch[i] = combine(NAME(load_earlier)(values, 2 - inclusive, is_first, identity),
+                               NAME(load_earlier)(values, 1 - inclusive, is_first, identity));
+        }
+        UNROLLED
+        for (size_t i = 0; i < BATCH; i++) {
+            V two = batch[i];
             V four = LANES > 2 ? combine(SHUFFLE(twos, two, EARLIER, 2), two) : two;
             V eight = LANES > 4 ? combine(SHUFFLE(fours, four, EARLIER, 4), four) : four;
             running = combine(
                 running, LANES > 8 ? combine(SHUFFLE(eights, eight, EARLIER, 8), eight) : eight);
-            NAME(store)(out, running);
+            NAME(store_at)(out, done + i, running);
             twos = two;
             fours = four;
             eights = eight;
@@ -86,11 +95,11 @@ INLINE uint64_t NAME(scan)(NAME(combiner) * combine, char *out, const char *valu
     }                                                                                              \
     static uint64_t NAME(scan_##name)(void *out, const void *values, size_t blocks,                \
                                       uint64_t running, __attribute__((unused)) uint64_t identity, \
-                                      bool inclusive) {                                            \
+                                      bool inclusive, const void *wanted) {                        \
         return inclusive ? NAME(scan)(JOIN(name, V), out, values, blocks, NAME(splat)(running),    \
-                                      NAME(splat)(known), true)                                    \
+                                      NAME(splat)(known), true, wanted)                            \
                          : NAME(scan)(JOIN(name, V), out, values, blocks, NAME(splat)(running),    \
-                                      NAME(splat)(known), false);                                  \
+                                      NAME(splat)(known), false, wanted);                          \
     }
 FOLDS(SCAN_LOOPS)
 

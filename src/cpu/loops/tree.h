@@ -81,8 +81,9 @@ INLINE void NAME(up_plain)(NAME(combiner) * combine, void *totals, const void *v
 }
 
 INLINE void NAME(down)(NAME(combiner) * combine, void *out, const void *values, const T *before,
-                       size_t blocks, bool inclusive) {
+                       size_t blocks, bool inclusive, const void *wanted) {
     for (size_t first = 0; first < blocks * VECTORS; first += 4, before += LANES) {
+        prefetch(wanted, first * VECTOR_BYTES, 4 * VECTOR_BYTES);
         V evens[2], pairs[2];
         UNROLLED
         for (size_t half = 0; half < 2; half++) {
@@ -170,9 +171,9 @@ INLINE uint64_t NAME(masked_total)(NAME(combiner) * combine, uint64_t (*finish)(
         NAME(up_plain)(JOIN(name, V), totals, values, blocks);                                   \
     }                                                                                            \
     static void NAME(down_##name)(void *out, const void *values, const void *before,             \
-                                  size_t blocks, bool inclusive) {                               \
-        inclusive ? NAME(down)(JOIN(name, V), out, values, before, blocks, true)                 \
-                  : NAME(down)(JOIN(name, V), out, values, before, blocks, false);               \
+                                  size_t blocks, bool inclusive, const void *wanted) {           \
+        inclusive ? NAME(down)(JOIN(name, V), out, values, before, blocks, true, wanted)         \
+                  : NAME(down)(JOIN(name, V), out, values, before, blocks, false, wanted);       \
     }
 FOLDS(TREE_LOOPS)
 
