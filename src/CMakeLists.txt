@@ -56,3 +56,6 @@ foreach(library plait plait_static)
     $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
   target_link_libraries(${library} PRIVATE ${OpenMP_C_LIBRARIES} ${CMAKE_THREAD_LIBS_INIT} ${CMAKE_DL_LIBS} m)
 endforeach()
+
+install(TARGETS plait plait_static EXPORT plait)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/plait TYPE INCLUDE)
