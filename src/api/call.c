@@ -114,8 +114,9 @@ static plait_status note_written(call *c, int buffer, size_t count, pl_space *sp
 }
 
 static plait_status copy_view(const call *c, const pl_view *to, const pl_view *from, size_t size) {
+    /* Only a call that has a space makes views on a device. */
     if (to->on_device || from->on_device)
-        return c->space->copy(c->space, to, from, size);
+        return c->space->copy(c->space, to, from, size); /* NOLINT(*.NullDereference) */
     pl_copy_elements(to->memory, to->stride, from->memory, from->stride, size, from->count);
     return PLAIT_OK;
 }

@@ -221,7 +221,10 @@ static plait_status update(plait_array *array, copy *target, pl_range range) {
 }
 
 static plait_status find_copy(plait_array *array, pl_space *space, copy **found) {
-    for (*found = &array->host; *found; *found = (*found)->next) {
+    *found = &array->host;
+    if (!space)
+        return PLAIT_OK;
+    for (*found = array->host.next; *found; *found = (*found)->next) {
         if ((*found)->space == space)
             return PLAIT_OK;
     }

@@ -84,7 +84,7 @@ static void collect(const team *crew) {
     femode_t callers_mode;
     bool changed_mode = run->program->uses_floats && pl_enter_default_mode(&callers_mode);
     pl_finish_folds(
-        pl_worker_at(&crew->space, workers == 1 ? 0 : (run->chunk_count - 1) % workers));
+        pl_worker_at(&crew->space, workers <= 1 ? 0 : (run->chunk_count - 1) % workers));
     if (changed_mode)
         fesetmode(&callers_mode);
 }

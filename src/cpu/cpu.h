@@ -19,7 +19,7 @@ plait_status pl_cpu_open(pl_cpu *cpu, int threads);
 void pl_cpu_close(pl_cpu *cpu);
 
 /* The pass must outlive the program. */
-plait_status pl_cpu_translate(const pl_cpu *cpu, const pl_pass *pass, pl_cpu_program **program);
+plait_status pl_cpu_translate(const pl_cpu *cpu, const pl_pass *pass, pl_cpu_program **result);
 void pl_cpu_program_free(pl_cpu_program *program);
 
 /* Uses at most `threads` threads. All the pass's buffers are on the host. */

@@ -208,7 +208,7 @@ static plait_status translate_nodes(pl_cpu_program *program) {
             t.values[i] = translate_node(&t);
             program->uses_floats |= pl_is_float(t.node->type);
         }
-        ordered = calloc((size_t)program->step_count, sizeof *ordered);
+        ordered = calloc((size_t)program->step_count + 1, sizeof *ordered);
     }
     free(t.values);
     free(t.folds);

@@ -3,30 +3,59 @@
 /* Signed types use the unsigned loops where the bits come out the same. */
 #undef ARITHMETIC
 #undef COMPARISONS
-#define ORDERED_ARITHMETIC(X) X(MIN, min, a, b) X(MAX, max, a, b) X(DIV, div, a, b)
+/* clang-format off */
+#define ORDERED_ARITHMETIC(X) \
+    X(MIN, min, a, b)         \
+    X(MAX, max, a, b)         \
+    X(DIV, div, a, b)
 #define RING_ARITHMETIC(X) \
-    X(ADD, add, a, b) X(SUB, sub, a, b) X(MUL, mul, a, b) X(NEGATE, negate, a)
-#define ORDERINGS(X) X(LESS, less) X(AT_MOST, at_most)
+    X(ADD, add, a, b)      \
+    X(SUB, sub, a, b)      \
+    X(MUL, mul, a, b)      \
+    X(NEGATE, negate, a)
+#define ORDERINGS(X) \
+    X(LESS, less)    \
+    X(AT_MOST, at_most)
 #if IS_FLOAT
-#define ARITHMETIC(X) \
-    ORDERED_ARITHMETIC(X) RING_ARITHMETIC(X) X(ABS, abs, a) X(SQRT, sqrt, a) X(FMA, fma, a, b, c)
+#define ARITHMETIC(X)     \
+    ORDERED_ARITHMETIC(X) \
+    RING_ARITHMETIC(X)    \
+    X(ABS, abs, a)        \
+    X(SQRT, sqrt, a)      \
+    X(FMA, fma, a, b, c)
 #elif IS_SIGNED
-#define ARITHMETIC(X) \
-    ORDERED_ARITHMETIC(X) X(REM, rem, a, b) X(SHIFT_RIGHT, shift_right, a, b) X(ABS, abs, a)
+#define ARITHMETIC(X)                 \
+    ORDERED_ARITHMETIC(X)             \
+    X(REM, rem, a, b)                 \
+    X(SHIFT_RIGHT, shift_right, a, b) \
+    X(ABS, abs, a)
 #else
-#define ARITHMETIC(X)                                                                       \
-    ORDERED_ARITHMETIC(X)                                                                   \
-    RING_ARITHMETIC(X)                                                                      \
-    X(REM, rem, a, b)                                                                       \
-    X(SHIFT_RIGHT, shift_right, a, b) X(SHIFT_LEFT, shift_left, a, b) X(AND, bit_and, a, b) \
-        X(OR, bit_or, a, b) X(XOR, bit_xor, a, b)
+#define ARITHMETIC(X)                 \
+    ORDERED_ARITHMETIC(X)             \
+    RING_ARITHMETIC(X)                \
+    X(REM, rem, a, b)                 \
+    X(SHIFT_RIGHT, shift_right, a, b) \
+    X(SHIFT_LEFT, shift_left, a, b)   \
+    X(AND, bit_and, a, b)             \
+    X(OR, bit_or, a, b)               \
+    X(XOR, bit_xor, a, b)
 #endif
 #if IS_SIGNED
 #define COMPARISONS(X) ORDERINGS(X)
 #else
-#define COMPARISONS(X) ORDERINGS(X) X(EQUAL, equal) X(UNEQUAL, unequal)
+#define COMPARISONS(X) \
+    ORDERINGS(X)       \
+    X(EQUAL, equal)    \
+    X(UNEQUAL, unequal)
 #endif
-#define CAST_SOURCES(X) X(I32, i32) X(U32, u32) X(I64, i64) X(U64, u64) X(F32, f32) X(F64, f64)
+#define CAST_SOURCES(X) \
+    X(I32, i32)         \
+    X(U32, u32)         \
+    X(I64, i64)         \
+    X(U64, u64)         \
+    X(F32, f32)         \
+    X(F64, f64)
+/* clang-format on */
 
 typedef JOIN(vector, JOIN_WIDTH(i)) NAME(comparison)(V, V);
 

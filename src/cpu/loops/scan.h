@@ -74,14 +74,22 @@ INLINE uint64_t NAME(scan)(NAME(combiner) * combine, char *out, const char *valu
 
 /* Where the identity is known to be 0, the shuffles that bring it in need no blend. */
 #undef FOLDS
+/* clang-format off */
 #if IS_SIGNED
-#define FOLDS(X) X(MIN, min, identity) X(MAX, max, identity)
-#else
 #define FOLDS(X)          \
     X(MIN, min, identity) \
-    X(MAX, max, 0)        \
-    X(ADD, add, 0) X(MUL, mul, 1) X(AND, bit_and, identity) X(OR, bit_or, 0) X(XOR, bit_xor, 0)
+    X(MAX, max, identity)
+#else
+#define FOLDS(X)              \
+    X(MIN, min, identity)     \
+    X(MAX, max, 0)            \
+    X(ADD, add, 0)            \
+    X(MUL, mul, 1)            \
+    X(AND, bit_and, identity) \
+    X(OR, bit_or, 0)          \
+    X(XOR, bit_xor, 0)
 #endif
+/* clang-format on */
 
 /* The tests of `masks` and `inclusive` choose between copies that are compiled without them. */
 #define SCAN_LOOPS(op, name, known)                                                                \
