@@ -66,9 +66,15 @@ typedef struct plait_context plait_context;
 typedef struct plait_options {
     size_t size; /* sizeof(plait_options), so that the struct can grow */
     int threads; /* 0: $PLAIT_THREADS, else OpenMP's default */
+    /* A CUstream or cudaStream_t of the device's primary context. Calls run on it, after the work
+     * already there. NULL: a stream of plait's, which runs after the default stream's work. */
+    void *cuda_stream;
+    /* The most device memory, in bytes, that the context holds at once. 0: all that there is. */
+    size_t device_memory_cap;
 } plait_options;
 
-/* `device` is "auto", "serial", "cpu", "cuda" or "cuda:N". NULL: $PLAIT_DEVICE, else "auto". */
+/* `device` is "auto", "serial", "cpu", "cuda", "opencl", or one of the last two with ":N".
+ * NULL: $PLAIT_DEVICE, else "auto". */
 PLAIT_API plait_status plait_open(const char *device, plait_context **context);
 PLAIT_API plait_status plait_open_with(const char *device, const plait_options *options,
                                        plait_context **context);
@@ -91,11 +97,30 @@ typedef enum plait_counter {
     PLAIT_PLANS_BUILT,      /* programs parsed and planned */
     PLAIT_KERNELS_COMPILED, /* GPU kernels compiled */
     PLAIT_SCRATCH_PEAK,     /* the most working memory, in bytes, that one call has used */
+    PLAIT_KERNELS_LOADED,   /* GPU kernels found in the disk cache instead */
+    PLAIT_DEVICE_PEAK,      /* the most device memory, in bytes, held at once */
+    PLAIT_PINNED_PEAK,      /* the same for the pinned host memory that streaming uses */
     PLAIT_COUNTER_COUNT
 } plait_counter;
 
 /* The counter's value since the context was opened. */
 PLAIT_API uint64_t plait_read_counter(const plait_context *context, plait_counter counter);
+
+/* Host memory that the context's GPU reads and writes directly, so that spans in it skip a copy.
+ * On other devices it is ordinary memory. Free it before closing the context. */
+PLAIT_API plait_status plait_pinned_new(plait_context *context, size_t bytes, void **memory);
+/* NULL is allowed. */
+PLAIT_API void plait_pinned_free(plait_context *context, void *memory);
+
+/* ---- The disk cache of compiled GPU kernels ---- */
+
+typedef struct plait_cache_info {
+    char folder[4096]; /* empty if there is no cache */
+    uint64_t entries, bytes, max_bytes;
+} plait_cache_info;
+
+PLAIT_API plait_status plait_cache_describe(plait_cache_info *info);
+PLAIT_API plait_status plait_cache_clear(void);
 
 /* ---- Data ---- */
 
