@@ -1,5 +1,6 @@
 add_executable(plait_cli
   buffer.c
+  cache.c
   devices.c
   element_text.c
   input.c

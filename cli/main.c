@@ -10,6 +10,7 @@ static const struct command {
 } commands[] = {
     {"run", "Run a program on .npy files, lists, numbers or random data", command_run},
     {"devices", "List the devices that programs can run on", command_devices},
+    {"cache", "Show or clear the cache of compiled GPU kernels", command_cache},
 };
 enum { COMMAND_COUNT = sizeof commands / sizeof *commands };
 

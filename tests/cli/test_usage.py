@@ -12,7 +12,13 @@ def test_version(plait):
 
 @pytest.mark.parametrize("option", ["--help", "-h"])
 @pytest.mark.parametrize(
-    ("command", "mention"), [([], "devices"), (["run"], "random:"), (["devices"], "--device")]
+    ("command", "mention"),
+    [
+        ([], "devices"),
+        (["run"], "random:"),
+        (["devices"], "--device"),
+        (["cache"], "PLAIT_CACHE_DIR"),
+    ],
 )
 def test_help(plait, command, mention, option):
     text = plait.output(*command, option).decode()
@@ -30,6 +36,8 @@ def test_no_arguments_shows_help_as_an_error(plait):
     [
         (["walk"], "'walk' is not a command"),
         (["devices", "all"], "'all'"),
+        (["cache", "purge"], "'purge'"),
+        (["cache", "clear", "all"], "'all'"),
         (["run"], "no program"),
         (["run", "x", "--fast"], "unknown option '--fast'"),
         (["run", "x", "-q"], "unknown option '-q'"),
