@@ -5,15 +5,20 @@ find_library(CMOCKA_LIBRARY cmocka REQUIRED)
 # Each topic is one file, which defines <topic>_topic.
 set(conformance_topics
   scan filter chains operators literals sources statements faults layouts outputs large)
-set(interface_topics
-  contexts macros arguments programs primitives errors limits arrays coherence device_spans process
-  scratch)
+set(device_topics
+  contexts arguments programs primitives limits arrays coherence eviction streaming
+  kernel_cache device_spans process scratch)
+set(interface_topics macros errors ${device_topics})
+
+# Compiled kernels are kept here, not in the user's caches.
+set(cache_folder ${CMAKE_CURRENT_BINARY_DIR}/cache)
 
 add_executable(plait_tests
   main.c
   oracle/column.c oracle/combine.c oracle/operators.c oracle/value.c
-  support/buffer.c support/check.c support/cuda_memory.c support/data.c support/devices.c
-  support/harness.c support/trial.c support/workloads.c)
+  support/buffer.c support/check.c support/cuda_driver.c support/cuda_memory.c support/data.c
+  support/devices.c support/harness.c support/trial.c support/workloads.c)
+target_compile_definitions(plait_tests PRIVATE CACHE_FOLDER="${cache_folder}")
 target_include_directories(plait_tests PRIVATE . ${CMAKE_CURRENT_BINARY_DIR})
 target_include_directories(plait_tests SYSTEM PRIVATE ${CMOCKA_INCLUDE_DIR})
 target_link_libraries(plait_tests PRIVATE
@@ -31,10 +36,20 @@ foreach(kind conformance interface)
   foreach(topic IN LISTS ${kind}_topics)
     target_sources(plait_tests PRIVATE ${kind}/${topic}.c)
     string(APPEND topic_list " X(${kind}, ${topic})")
-    add_topic_test(${kind}.${topic} ${topic})
+    add_topic_test(${kind}.${topic} "--without=opencl;${topic}")
   endforeach()
 endforeach()
 file(CONFIGURE OUTPUT topic_list.h CONTENT "#define TOPICS(X)${topic_list}\n")
+
+# Compiling for OpenCL is slow, so its conformance runs are the quick ones. The full ones are
+# `plait_tests --device opencl conformance`.
+set(on_opencl --device=opencl --if-available)
+foreach(topic IN LISTS conformance_topics)
+  add_topic_test(conformance.${topic}.opencl "${on_opencl};${topic}" PLAIT_TEST_QUICK=1)
+endforeach()
+foreach(topic IN LISTS device_topics)
+  add_topic_test(interface.${topic}.opencl "${on_opencl};${topic}")
+endforeach()
 
 # A cap changes only the CPU's inner loops, so one serial and one threaded device are enough.
 set(capped_isas baseline)

@@ -32,8 +32,10 @@ static size_t completed_count;
 
 static void run_case(void **state) {
     const test_case *self = *state;
-    if (!self->device)
+    if (self->entry->once)
         self->entry->once();
+    else if (!self->device)
+        skip_test("it needs a GPU device, and none is under test");
     else if (!self->device->context)
         skip_test("%s is unavailable: %s", self->device->label, self->device->description);
     else
@@ -58,16 +60,20 @@ static void add_case(const test_entry *entry, const test_device *device) {
         (struct CMUnitTest){added->name, run_case, NULL, clean_up_case, added};
 }
 
+static void add_cases(const test_entry *entry) {
+    const size_t count_before = case_count;
+    for (size_t d = 0; d < device_count(); d++)
+        if (entry->ways & device_at(d)->way)
+            add_case(entry, device_at(d));
+    if (case_count == count_before)
+        add_case(entry, NULL);
+}
+
 static int run_topic(const struct listed_topic *listed) {
     static const test_entry whole_topic = {.name = "every test"};
     case_count = 0;
-    for (size_t t = 0; t < listed->topic->count; t++) {
-        const test_entry *entry = &listed->topic->entries[t];
-        if (entry->once)
-            add_case(entry, NULL);
-        for (size_t d = 0; entry->on_device && d < device_count(); d++)
-            add_case(entry, device_at(d));
-    }
+    for (size_t t = 0; t < listed->topic->count; t++)
+        add_cases(&listed->topic->entries[t]);
     /* Conformance tests visit the devices themselves, so a missing one needs its own mention. */
     for (size_t d = 0; strcmp(listed->kind, "conformance") == 0 && d < device_count(); d++)
         if (!device_at(d)->context)
@@ -78,7 +84,11 @@ static int run_topic(const struct listed_topic *listed) {
 }
 
 static int usage(void) {
-    printf("usage: plait_tests [--device NAME]... [--test PATTERN] [TOPIC]...\n"
+    printf("usage: plait_tests [OPTION]... [TOPIC]...\n"
+           "  --device NAME   test only these, such as cpu, cuda, opencl:0 or streamed\n"
+           "  --without NAME  leave these out\n"
+           "  --if-available  skip, rather than fail, if a --device is missing\n"
+           "  --test PATTERN  run only the tests whose names match\n"
            "PLAIT_TEST_QUICK=1 thins out lengths and programs.\n"
            "Topics: conformance interface");
     for (size_t i = 0; i < COUNT_OF(topics); i++)
@@ -95,13 +105,28 @@ static bool choose_topics(const char *word, bool *chosen) {
     return found;
 }
 
+/* The drivers have caches too, and none of the three may be the user's own. */
+static void use_own_caches(void) {
+    setenv("PLAIT_CACHE_DIR", CACHE_FOLDER "/plait", 1);
+    unsetenv("PLAIT_CACHE_MB");
+    setenv("POCL_CACHE_DIR", CACHE_FOLDER "/pocl", 1);
+    setenv("CUDA_CACHE_PATH", CACHE_FOLDER "/cuda", 1);
+}
+
 int main(int argc, char **argv) {
-    static const struct option options[] = {
-        {"device", required_argument, NULL, 'd'}, {"test", required_argument, NULL, 't'}, {0}};
+    static const struct option options[] = {{"device", required_argument, NULL, 'd'},
+                                            {"without", required_argument, NULL, 'w'},
+                                            {"if-available", no_argument, NULL, 'a'},
+                                            {"test", required_argument, NULL, 't'},
+                                            {0}};
     device_filter filter = {0};
+    bool may_be_missing = false;
     for (int option; (option = getopt_long(argc, argv, "", options, NULL)) != -1;) {
-        if (option == 'd' && filter.count < COUNT_OF(filter.labels))
-            filter.labels[filter.count++] = optarg;
+        label_list *list = option == 'd' ? &filter.only : option == 'w' ? &filter.without : NULL;
+        if (list && list->count < COUNT_OF(list->labels))
+            list->labels[list->count++] = optarg;
+        else if (option == 'a')
+            may_be_missing = true;
         else if (option == 't')
             cmocka_set_test_filter(optarg);
         else
@@ -112,8 +137,10 @@ int main(int argc, char **argv) {
         if (!choose_topics(argv[i], chosen))
             return usage();
 
-    if (!open_devices(&filter))
-        return EXIT_FAILURE;
+    use_own_caches();
+    opening opened = open_devices(&filter);
+    if (opened != DEVICES_OPEN)
+        return opened == DEVICE_MISSING && may_be_missing ? EXIT_ALL_SKIPPED : EXIT_FAILURE;
     int failures = 0;
     for (size_t i = 0; i < COUNT_OF(topics); i++)
         if (chosen[i] || optind == argc)

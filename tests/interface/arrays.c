@@ -1,17 +1,7 @@
 /* Making, wrapping and freeing arrays, and exactly which bytes move for them. */
-#include "support/trial.h"
+#include "support/workloads.h"
 
 enum { ROWS = 1000 };
-
-static plait_array *wrap(column c) {
-    plait_array *array = NULL;
-    assert_ok(plait_array_wrap(span_of(c), &array));
-    return array;
-}
-
-static column running_sums(column x) {
-    return scan_from(totals_in(x.type, PLAIT_SUM, x, all_rows));
-}
 
 typedef struct meter {
     const test_device *device;
@@ -169,8 +159,6 @@ static void discarded_and_refreshed_parts_are_not_downloaded(const test_device *
 }
 
 static void a_span_over_stale_wrapped_memory_is_refused(const test_device *device) {
-    if (!device->is_gpu)
-        skip_test("host memory goes stale only when a GPU writes the array");
     column x = random_values(PLAIT_I32, ROWS, 6), y = zeros(PLAIT_I32, ROWS);
     column wanted = running_sums(running_sums(slice(x, 500, 500)));
     plait_array *array = wrap(x);
@@ -220,7 +208,7 @@ static const test_entry tests[] = {
     TEST_ON_EACH_DEVICE(a_chain_of_calls_stays_on_the_device),
     TEST_ON_EACH_DEVICE(only_stale_parts_are_uploaded),
     TEST_ON_EACH_DEVICE(discarded_and_refreshed_parts_are_not_downloaded),
-    TEST_ON_EACH_DEVICE(a_span_over_stale_wrapped_memory_is_refused),
+    TEST_IN_WAYS(a_span_over_stale_wrapped_memory_is_refused, PLAIN | STREAMED),
     TEST_ON_EACH_DEVICE(a_span_written_over_wrapped_memory_reaches_the_array),
     TEST_ON_EACH_DEVICE(an_array_passes_between_contexts_and_outlives_them),
 };

@@ -56,8 +56,9 @@ static void the_list_says_which_devices_open(void) {
 }
 
 static void unknown_devices_are_named_in_the_error(void) {
-    static const char *const names[] = {"abacus",  "cpux",    "cuda:",           "cuda:x",
-                                        "cuda:-1", "cuda:0x", "cuda:4294967296", "cuda:999"};
+    static const char *const names[] = {"abacus",  "cpux",     "cuda:",           "cuda:x",
+                                        "cuda:-1", "cuda:0x",  "cuda:4294967296", "cuda:999",
+                                        "opencl:", "opencl:x", "opencl:999"};
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         plait_context *context = NULL;
         plait_status status = plait_open(names[i], &context);
@@ -71,7 +72,8 @@ static void options_are_checked(void) {
     plait_context *context = NULL;
     assert_refused(plait_open("cpu", NULL));
     assert_refused(plait_open_with("cpu", &(plait_options){.size = 0}, &context));
-    assert_refused(plait_open_with("cpu", &(plait_options){sizeof(plait_options), -1}, &context));
+    assert_refused(plait_open_with(
+        "cpu", &(plait_options){.size = sizeof(plait_options), .threads = -1}, &context));
     assert_null(context);
     assert_ok(plait_open_with("cpu", NULL, &context));
     assert_works_and_close(context);

@@ -78,17 +78,14 @@ static void overlapping_device_spans_move_no_bytes(const test_device *device) {
     assert_int_equal(plait_read_counter(device->context, PLAIT_BYTES_DOWNLOADED), downloaded);
 }
 
-static void cpu_contexts_refuse_device_spans(void) {
-    static const char *const names[] = {"serial", "cpu"};
-    for (size_t i = 0; i < COUNT_OF(names); i++) {
-        plait_context *context = NULL;
-        int x[] = {1, 2}, y[] = {0, 0};
-        assert_ok(plait_open(names[i], &context));
-        assert_refused(plait_scan(context, PLAIT_SUM, PLAIT_DEVICE_SPAN(x, 2), PLAIT_SPAN(y, 2)));
-        assert_refused(plait_scan(context, PLAIT_SUM, PLAIT_SPAN(x, 2), PLAIT_DEVICE_SPAN(y, 2)));
-        assert_elements(int, y, 0, 0);
-        plait_close(context);
-    }
+static void other_devices_refuse_device_spans(const test_device *device) {
+    if (is_cuda(device) || strcmp(device->name, "auto") == 0)
+        skip_test("%s takes device spans", device->label);
+    plait_context *context = device->context;
+    int x[] = {1, 2}, y[] = {0, 0};
+    assert_refused(plait_scan(context, PLAIT_SUM, PLAIT_DEVICE_SPAN(x, 2), PLAIT_SPAN(y, 2)));
+    assert_refused(plait_scan(context, PLAIT_SUM, PLAIT_SPAN(x, 2), PLAIT_DEVICE_SPAN(y, 2)));
+    assert_elements(int, y, 0, 0);
 }
 
 static const test_entry tests[] = {
@@ -96,8 +93,8 @@ static const test_entry tests[] = {
     TEST(misaligned_spans),
     TEST(short_outputs_are_not_overrun),
     TEST(device_spans_mix_with_host_spans),
-    TEST_ON_EACH_DEVICE(spans_at_odd_bytes_work_or_are_refused),
-    TEST_ON_EACH_DEVICE(overlapping_device_spans_move_no_bytes),
-    TEST(cpu_contexts_refuse_device_spans),
+    TEST_IN_WAYS(spans_at_odd_bytes_work_or_are_refused, PLAIN | STREAMED),
+    TEST_IN_WAYS(overlapping_device_spans_move_no_bytes, PLAIN | STREAMED),
+    TEST_IN_WAYS(other_devices_refuse_device_spans, ON_HOST | PLAIN),
 };
 const test_topic device_spans_topic = {tests, COUNT_OF(tests)};

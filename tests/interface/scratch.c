@@ -24,7 +24,8 @@ static void only_stored_temporaries_take_much_memory(const test_device *device) 
     if (is_quick())
         skip_test("a quick run leaves out inputs large enough to tell 1%% from the constant");
     size_t threads = (size_t)sysconf(_SC_NPROCESSORS_ONLN);
-    size_t allowance = INPUT_BYTES / 100 + PER_THREAD * (threads > MOST_TEST_THREADS ? threads : MOST_TEST_THREADS);
+    size_t allowance = INPUT_BYTES / 100 +
+                       PER_THREAD * (threads > MOST_TEST_THREADS ? threads : MOST_TEST_THREADS);
     plait_context *context = open_again(device);
     plait_array *x = NULL, *y = NULL;
     assert_ok(plait_array_new(PLAIT_F32, ROWS, &x));
@@ -44,5 +45,6 @@ static void only_stored_temporaries_take_much_memory(const test_device *device) 
     plait_close(context);
 }
 
-static const test_entry tests[] = {TEST_ON_EACH_DEVICE(only_stored_temporaries_take_much_memory)};
+static const test_entry tests[] = {
+    TEST_IN_WAYS(only_stored_temporaries_take_much_memory, ON_HOST | PLAIN)};
 const test_topic scratch_topic = {tests, COUNT_OF(tests)};

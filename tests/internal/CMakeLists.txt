@@ -5,7 +5,9 @@ function(add_internal_test name)
   target_include_directories(test_${name} SYSTEM PRIVATE ${CMOCKA_INCLUDE_DIR})
   target_link_libraries(test_${name} PRIVATE plait_static ${CMOCKA_LIBRARY})
   add_test(NAME internal.${name} COMMAND test_${name})
-  set_tests_properties(internal.${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600)
+  set_tests_properties(internal.${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600 ENVIRONMENT
+    "PLAIT_CACHE_DIR=${cache_folder}/plait;POCL_CACHE_DIR=${cache_folder}/pocl")
 endfunction()
 
 add_internal_test(cuda_compiles)
+add_internal_test(disk_cache)

@@ -3,10 +3,10 @@
 #include "support/harness.h"
 
 static unsigned char true_byte = 1;
-const column all_rows = {PLAIT_BOOL, 1, true, &true_byte};
+const column all_rows = {PLAIT_BOOL, true, 1, &true_byte};
 
 column zeros(plait_type type, size_t count) {
-    return (column){type, count, false, test_memory(count * facts[type].size)};
+    return (column){type, false, count, test_memory(count * facts[type].size)};
 }
 
 column scalar(value v) {
@@ -45,7 +45,7 @@ column row_numbers(size_t count) {
 
 column slice(column c, size_t first, size_t count) {
     assert_true(first + count <= c.count);
-    return (column){c.type, count, false, address_of(c, first)};
+    return (column){c.type, false, count, address_of(c, first)};
 }
 
 column cast(plait_type type, column c) {

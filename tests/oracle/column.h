@@ -6,8 +6,8 @@
 
 typedef struct column {
     plait_type type;
-    size_t count;
     bool is_scalar; /* one value, the same in every row */
+    size_t count;
     unsigned char *bytes;
 } column;
 

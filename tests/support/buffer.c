@@ -85,11 +85,16 @@ static void fill(const buffer *b) {
             memcpy(element_at(b, row), address_of(b->contents, row), size);
 }
 
+static buffer_form form_on(const buffer *b, const test_device *device) {
+    bool could_be_section = b->layout.form == AS_SPAN && is_dense(b) && !b->layout.shift_bytes;
+    return device->way == RESIDENT && could_be_section ? AS_SECTION : b->layout.form;
+}
+
 plait_data buffer_lend(buffer *b, const test_device *device) {
     const plait_type type = b->contents.type;
     const size_t count = b->contents.count, lead = (size_t)(b->lowest - b->block);
     fill(b);
-    switch (b->layout.form) {
+    switch (form_on(b, device)) {
     case AS_SECTION:
         assert_ok(plait_array_wrap(plait_span(type, b->block, b->block_size / element_size(b)),
                                    &b->array));
@@ -104,7 +109,7 @@ plait_data buffer_lend(buffer *b, const test_device *device) {
 }
 
 void buffer_take_back(buffer *b, const test_device *device) {
-    if (b->layout.form == AS_SECTION)
+    if (form_on(b, device) == AS_SECTION)
         assert_ok(plait_array_free(b->array));
     else if (b->layout.form == AS_DEVICE_SPAN)
         move_from_cuda(device, b->block, b->on_device, b->block_size);

@@ -135,7 +135,7 @@ static const char *problem_on(attempt *a, const test_device *device) {
     }
     if (t->passes && a->rows > 0 && passes != t->passes)
         return text_of("%d passes, not %d", passes, t->passes);
-    return NULL;
+    return cap_problem(device);
 }
 
 static const char *layout_text(layout l) {
@@ -163,21 +163,29 @@ static bool runs_on(const trial *t, const test_device *device) {
            (!needs_cuda || is_cuda(device));
 }
 
-void check_length(const trial *t, size_t rows) {
+static void check_devices(const trial *t, size_t rows, const test_device *devices, size_t count) {
     attempt a = {t, rows, .expected_status = t->faults ? PLAIT_ERROR_FAULT : PLAIT_OK};
     for (size_t i = 0; i < t->binding_count; i++)
         set_up_slot(&a, i);
     const char *report = "";
-    for (size_t d = 0; d < device_count(); d++) {
-        const char *problem = runs_on(t, device_at(d)) ? problem_on(&a, device_at(d)) : NULL;
+    for (const test_device *device = devices; device < devices + count; device++) {
+        const char *problem = runs_on(t, device) ? problem_on(&a, device) : NULL;
         if (problem)
-            report = text_of("%s%s, %zu rows: %s\n", report, device_at(d)->label, rows, problem);
+            report = text_of("%s%s, %zu rows: %s\n", report, device->label, rows, problem);
     }
     for (size_t i = 0; i < t->binding_count; i++)
         if (a.slots[i].has_buffer)
             buffer_free(&a.slots[i].buffer);
     if (*report)
         fail_test("%s%s", report, trial_text(t));
+}
+
+void check_length(const trial *t, size_t rows) {
+    check_devices(t, rows, device_at(0), device_count());
+}
+
+void check_on(const trial *t, const test_device *device) {
+    check_devices(t, t->rows, device, 1);
 }
 
 void check(const trial *t) {

@@ -13,10 +13,19 @@
 
 struct test_device;
 
+/* How a device is tested. A GPU is tested in each of the last three ways. */
+typedef enum test_way {
+    ON_HOST = 1,  /* any CPU device */
+    PLAIN = 2,    /* default options, and data as each test gives it */
+    RESIDENT = 4, /* trials bind dense data as arrays, so that passes run on device copies */
+    STREAMED = 8  /* a cap on device memory so small that modest lengths cross many chunks */
+} test_way;
+
 typedef struct test_entry {
     const char *name;
     void (*once)(void);
     void (*on_device)(const struct test_device *device);
+    unsigned ways;
 } test_entry;
 
 typedef struct test_topic {
@@ -25,9 +34,10 @@ typedef struct test_topic {
 } test_topic;
 
 #define TEST(function) \
-    { #function, function, NULL }
-#define TEST_ON_EACH_DEVICE(function) \
-    { #function, NULL, function }
+    { #function, function, NULL, 0 }
+#define TEST_IN_WAYS(function, ways) \
+    { #function, NULL, function, ways }
+#define TEST_ON_EACH_DEVICE(function) TEST_IN_WAYS(function, ON_HOST | PLAIN | STREAMED)
 
 PRINTF_LIKE(1) _Noreturn void fail_test(const char *format, ...);
 PRINTF_LIKE(1) _Noreturn void skip_test(const char *format, ...);

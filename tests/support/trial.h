@@ -75,6 +75,7 @@ binding *expect_whole(trial *t, const char *name, column values);
 void expect_fault(trial *t, size_t row);
 
 void check(const trial *t);
+void check_on(const trial *t, const test_device *device);
 void check_length(const trial *t, size_t rows);
 /* A few awkward lengths, and the whole. */
 void check_some_lengths(const trial *t);

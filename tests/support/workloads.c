@@ -82,3 +82,13 @@ trial *in_place(trial *t) {
     t->bindings[t->binding_count - 1].reuses = &t->bindings[0];
     return t;
 }
+
+plait_array *wrap(column c) {
+    plait_array *array = NULL;
+    assert_ok(plait_array_wrap(span_of(c), &array));
+    return array;
+}
+
+column running_sums(column x) {
+    return scan_from(totals_in(x.type, PLAIT_SUM, x, all_rows));
+}

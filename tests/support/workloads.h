@@ -31,4 +31,8 @@ trial *combining_trial(const char *stage, plait_op op, column x);
 /* Zeroes the rows of `values` that are not `kept`, and drops them again. */
 trial *compaction_trial(column values, column kept);
 
+/* For tests that make the calls themselves. */
+plait_array *wrap(column c);
+column running_sums(column x);
+
 #endif
