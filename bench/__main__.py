@@ -1,8 +1,8 @@
 """The command line: chooses rows, measures them and reports."""
 
 import argparse
-import ctypes
 import json
+import os
 import sys
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -12,11 +12,13 @@ from pathlib import Path
 import numpy as np
 
 from . import report
-from .devices import DEVICES, Device
+from .caches import empty_caches
+from .devices import Device, open_device
+from .first_call import FirstCallRow
 from .job import Problem
 from .modules import Failure, Modules, Unavailable
 from .row import Row
-from .workloads import WORKLOADS
+from .workloads import DEVICES, WORKLOADS, FirstCall
 
 BUILD = Path(__file__).resolve().parent.parent / "build"
 SEED = 1
@@ -49,7 +51,7 @@ def parse_options() -> argparse.Namespace:
 
 def choose_rows(options: argparse.Namespace) -> list[Row]:
     rows = [
-        Row(workload, size)
+        (FirstCallRow if isinstance(workload, FirstCall) else Row)(workload, size)
         for workload in WORKLOADS
         if workload.device in options.device
         and (not options.workload or workload.name in options.workload)
@@ -79,21 +81,18 @@ def main() -> int:
     rows = choose_rows(options)
     if not rows:
         raise Failure("no row matches these filters")
-    if options.plait:
-        # The loader then takes this one for the library of the same soname.
-        ctypes.CDLL(str(options.plait.resolve()))
-    modules = Modules(options.modules)
+    modules = Modules(options.modules, options.plait)
     versions = [str(modules.text("subject", "version")), f"NumPy {np.__version__}"]
     hardware: dict[str, str] = {}
 
     print(report.HEADING)
-    for name, open_device in DEVICES.items():
+    for name, setting in DEVICES.items():
         if not (on_device := [row for row in rows if row.workload.device == name]):
             continue
         try:
-            device = open_device(modules)
+            device = open_device(setting.kind, modules)
         except Unavailable as reason:
-            print(f"{name:<6} {len(on_device)} rows skipped")
+            print(f"{name:<10} {len(on_device)} rows skipped: {reason}")
             for row in on_device:
                 row.skipped = dict.fromkeys(row.workload.contenders, str(reason))
             continue
@@ -111,6 +110,8 @@ def main() -> int:
 
 if __name__ == "__main__":
     try:
-        sys.exit(main())
+        with empty_caches() as caches:
+            os.environ.update(caches)
+            sys.exit(main())
     except (Failure, Unavailable, OSError) as error:
         sys.exit(f"bench: {error}")

@@ -3,9 +3,9 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from ctypes import byref, c_size_t
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from .devices import Array, host_view
+from .devices import Array, Device, host_view, open_device
 from .job import Job
 from .timing import Repeat
 
@@ -19,6 +19,16 @@ class Contender(ABC):
 
     family: str
     variant: str
+    # Where its data lives, if not on the row's device.
+    on: type[Device] | None = field(default=None, kw_only=True)
+
+    @property
+    def is_plait(self) -> bool:
+        """plait run in other ways has families of its own, which are not peers."""
+        return self.family.startswith(PLAIT)
+
+    def place(self, device: Device) -> Device:
+        return open_device(self.on, device.modules) if self.on else device
 
     @abstractmethod
     def bind(self, job: Job) -> Repeat: ...
@@ -33,7 +43,7 @@ class Native(Contender):
     def bind(self, job: Job) -> Repeat:
         modules = job.device.modules
         function = getattr(modules[self.module], self.variant)
-        if self.family == PLAIT:
+        if self.is_plait:
             job.native.context = job.device.context
         native = byref(job.native)
         return lambda calls: modules.call("repeat", "repeat", function, native, c_size_t(calls))

@@ -1,4 +1,4 @@
-"""Where a row's data lives: memory as plain addresses, and plait's context."""
+"""Where a contender's data lives: memory as plain addresses or handles, and plait's context."""
 
 import ctypes
 import mmap
@@ -8,17 +8,20 @@ import re
 from abc import ABC, abstractmethod
 from contextlib import ExitStack
 from ctypes import byref, c_size_t, c_void_p
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from .modules import Failure, Modules, Unavailable
+from .modules import Modules
 from .timing import Pace
 
 Array = NDArray[Any]
+
+CPU_PACE = Pace(settle=True, warm_seconds=0.005, batch_seconds=0.005)
+GPU_PACE = Pace(settle=False, warm_seconds=0.001, batch_seconds=0.002)
 
 
 def host_view(address: int, count: int, dtype: DTypeLike) -> Array:
@@ -30,6 +33,11 @@ class Device(ABC):
     hardware: str
     plait_name: str
     pace: Pace
+    has_device_spans = False
+    # The module whose calls of plait take this kind of data.
+    subject = "subject"
+    # The peers' working memory, as a multiple of an input's size.
+    spare_inputs = 0
 
     def __init__(self, modules: Modules) -> None:
         self.modules = modules
@@ -37,27 +45,50 @@ class Device(ABC):
     @cached_property
     def context(self) -> c_void_p:
         context = c_void_p()
-        if self.modules["subject"].plait_open(self.plait_name.encode(), byref(context)):
-            raise Failure(self.modules.text("subject", "plait_error"))
+        self.modules.call_plait("plait_open", self.plait_name.encode(), byref(context))
         return context
+
+    @property
+    def queue(self) -> c_void_p | None:
+        """For peers that need one."""
+        return None
 
     @abstractmethod
     def allocate(self, size: int, owner: ExitStack) -> int:
         """Memory that lasts until `owner` closes."""
 
+    def allocate_spare(self, size: int, owner: ExitStack) -> int:
+        return self.allocate(size, owner)
+
     @abstractmethod
     def upload(self, address: int, values: Array) -> None: ...
+
+    def place(self, values: Array, owner: ExitStack) -> int:
+        address = self.allocate(values.nbytes, owner)
+        self.upload(address, values)
+        return address
 
     @abstractmethod
     def fill(self, address: int, byte: int, size: int) -> None: ...
 
+    def expect(self, values: Array, owner: ExitStack) -> int:
+        """Puts values where `equal` can compare with them."""
+        owner.callback(lambda: values)  # Keeps them alive.
+        return values.ctypes.data
+
     @abstractmethod
-    def equal(self, first: int, second: int, size: int) -> bool: ...
+    def equal(self, address: int, expected: int, size: int) -> bool: ...
 
 
-class Cpu(Device):
-    plait_name = "auto"
-    pace = Pace(settle=True, warm_seconds=0.005, batch_seconds=0.005)
+@cache
+def open_device(kind: type[Device], modules: Modules) -> Device:
+    return kind(modules)
+
+
+class Host(Device):
+    """Ordinary host memory."""
+
+    pace = CPU_PACE
 
     def __init__(self, modules: Modules) -> None:
         super().__init__(modules)
@@ -77,43 +108,14 @@ class Cpu(Device):
     def fill(self, address: int, byte: int, size: int) -> None:
         ctypes.memset(address, byte, size)
 
-    def equal(self, first: int, second: int, size: int) -> bool:
-        return np.array_equal(host_view(first, size, np.uint8), host_view(second, size, np.uint8))
+    def equal(self, address: int, expected: int, size: int) -> bool:
+        return not ctypes.CDLL(None).memcmp(c_void_p(address), c_void_p(expected), c_size_t(size))
 
 
-class Cuda(Device):
-    plait_name = "cuda"
-    pace = Pace(settle=False, warm_seconds=0.001, batch_seconds=0.002)
-
-    def __init__(self, modules: Modules) -> None:
-        super().__init__(modules)
-        name = ctypes.create_string_buffer(256)
-        if error := modules.text("cuda", "gpu_name", name, c_size_t(len(name))):
-            raise Unavailable(f"no GPU: {error}")
-        self.hardware = name.value.decode()
-        # CUDA carves small allocations from a larger block. With none alive, each Thrust call
-        # would map and unmap that block, which a real program seldom pays for.
-        self.allocate(1, ExitStack())
-
-    def allocate(self, size: int, owner: ExitStack) -> int:
-        address = c_void_p()
-        self.modules.call("cuda", "gpu_allocate", byref(address), c_size_t(size))
-        owner.callback(self.modules.call, "cuda", "gpu_free", address)
-        return address.value or 0
-
-    def upload(self, address: int, values: Array) -> None:
-        source, size = c_void_p(values.ctypes.data), c_size_t(values.nbytes)
-        self.modules.call("cuda", "gpu_upload", c_void_p(address), source, size)
-
-    def fill(self, address: int, byte: int, size: int) -> None:
-        self.modules.call("cuda", "gpu_fill", c_void_p(address), byte, c_size_t(size))
-
-    def equal(self, first: int, second: int, size: int) -> bool:
-        equal = ctypes.c_bool()
-        self.modules.call(
-            "cuda", "gpu_equal", c_void_p(first), c_void_p(second), c_size_t(size), byref(equal)
-        )
-        return equal.value
+class Cpu(Host):
+    plait_name = "auto"
+    spare_inputs = 1
 
 
-DEVICES: dict[str, type[Device]] = {"cpu": Cpu, "cuda": Cuda}
+class ExplicitCpu(Host):
+    plait_name = "cpu"

@@ -1,4 +1,4 @@
-"""One row's buffers, which all its contenders share, and the check of what they leave there."""
+"""A row's buffers on one device, which contenders share, and the check of what they leave there."""
 
 import ctypes
 from contextlib import ExitStack
@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .devices import Array, Cuda, Device
+from .devices import Array, Device
 from .modules import Failure
 
 POISON = 0xA5
@@ -39,34 +39,32 @@ class NativeJob(ctypes.Structure):
         ("spare_bytes", c_size_t),
         ("context", c_void_p),
         ("on_gpu", c_bool),
+        ("queue", c_void_p),
     )
 
 
 class Job:
     def __init__(self, problem: Problem, device: Device, owner: ExitStack) -> None:
-        def place(values: Array) -> int:
-            address = device.allocate(values.nbytes, owner)
-            device.upload(address, values)
-            return address
-
         first = problem.inputs[0]
-        spare_bytes = first.nbytes + SPARE_EXTRA_BYTES
+        spare_bytes = device.spare_inputs * first.nbytes + SPARE_EXTRA_BYTES
         self.device = device
         self.dtype = first.dtype
         self.total = np.empty(1, self.dtype)
         self.native = NativeJob(
             count=first.size,
-            inputs=tuple(map(place, problem.inputs)),
+            inputs=tuple(device.place(values, owner) for values in problem.inputs),
             in_bytes=first.nbytes,
             out=device.allocate(first.nbytes, owner),
             total=self.total.ctypes.data,
-            spare=device.allocate(spare_bytes, owner),
+            spare=device.allocate_spare(spare_bytes, owner),
             spare_bytes=spare_bytes,
-            on_gpu=isinstance(device, Cuda),
+            on_gpu=device.has_device_spans,
+            queue=device.queue,
         )
+        self._expected_copy = device.expect(first, owner)
         self._answer = problem.answer
         if isinstance(problem.answer, np.ndarray):
-            self._placed_answer = place(problem.answer)
+            self._expected_answer = device.expect(problem.answer, owner)
 
     def poison(self) -> None:
         """Wipes the last contender's result, so that the next cannot pass on it."""
@@ -75,13 +73,13 @@ class Job:
         self.native.kept = self.native.count
 
     def check_copy(self) -> None:
-        self._check_out(self.native.inputs[0], self.native.in_bytes)
+        self._check_out(self._expected_copy, self.native.in_bytes)
 
     def check_answer(self) -> None:
         if isinstance(self._answer, np.ndarray):
             if self.native.kept != self._answer.size:
                 raise Failure(f"kept {self.native.kept} elements, not {self._answer.size}")
-            self._check_out(self._placed_answer, self._answer.nbytes)
+            self._check_out(self._expected_answer, self._answer.nbytes)
         else:
             tolerance = FLOAT_TOTAL_TOLERANCE if self.dtype.kind == "f" else 0
             if not np.allclose(self.total, self._answer, rtol=tolerance, atol=0):

@@ -13,8 +13,12 @@ class Failure(Exception):
 
 
 class Modules:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, plait: Path | None = None) -> None:
+        self.paths = [path.resolve() for path in (folder, plait) if path]
         self._folder = folder.resolve()
+        if plait:
+            # The loader then takes this one for the library of the same soname.
+            ctypes.CDLL(str(plait.resolve()))
         self._loaded: dict[str, ctypes.CDLL] = {}
 
     def __getitem__(self, name: str) -> ctypes.CDLL:
@@ -22,7 +26,10 @@ class Modules:
             path = self._folder / f"libbench_{name}.so"
             if not path.exists():
                 raise Unavailable(f"{path.name} was not built")
-            self._loaded[name] = ctypes.CDLL(str(path))
+            try:
+                self._loaded[name] = ctypes.CDLL(str(path))
+            except OSError as error:
+                raise Unavailable(f"{path.name} does not load: {error}") from error
         return self._loaded[name]
 
     def text(self, module: str, function: str, *arguments: object) -> str | None:
@@ -36,6 +43,11 @@ class Modules:
         """Calls a function that returns NULL, or what went wrong."""
         if (error := self.text(module, function, *arguments)) is not None:
             raise Failure(error)
+
+    def call_plait(self, function: str, *arguments: object) -> None:
+        """Calls a function that returns a plait_status."""
+        if getattr(self["subject"], function)(*arguments):
+            raise Failure(self.text("subject", "plait_error"))
 
     def versions(self) -> list[str]:
         return [

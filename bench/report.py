@@ -6,9 +6,9 @@ from statistics import median
 
 from .contender import COPY, PLAIT, Contender
 from .row import Row
-from .workloads import Target
+from .targets import Target
 
-_LINE = "{:<6} {:<17} {:>7} {:>9} {:>9}  {:<9} {:>9} {:>6}  {}"
+_LINE = "{:<10} {:<17} {:>7} {:>9} {:>9}  {:<13} {:>9} {:>6}  {}"
 HEADING = _LINE.format(
     "device", "workload", "size", "plait", "copy", "best peer", "time", "ratio", "targets"
 )
@@ -30,10 +30,8 @@ def _ratio(ratio: float | None) -> str:
 
 
 def _target(row: Row, target: Target) -> str:
-    rival = target.families[0] if len(target.families) == 1 else "best peer"
-    reached = row.ratio(target.families)
-    outcome = row.verdict(target) + (f" ({_ratio(reached)})" if reached else "")
-    return f"{target.ratio:g}x {rival} {outcome}"
+    reached = target.reached(row.seconds)
+    return f"{target} {row.verdict(target)}" + (f" ({_ratio(reached)})" if reached else "")
 
 
 def _name(contender: Contender) -> str:
@@ -55,11 +53,13 @@ def table_lines(row: Row, verbose: bool) -> list[str]:
     )
     failures = [f"    FAILED {_name(who)}: {why}" for who, why in row.failed.items()]
     details = [
-        f"    {_name(who):<36} {_time(median(times)):>9}"
+        f"    {_name(who):<44} {_time(median(times)):>9}"
         f"  ({_time(min(times))} to {_time(max(times))})"
         for who, times in row.samples.items()
+        # plait run in other ways has no column.
+        if verbose or (who.is_plait and who.family != PLAIT)
     ]
-    return [line.rstrip(), *failures, *(details if verbose else [])]
+    return [line.rstrip(), *failures, *details]
 
 
 def summary_lines(rows: Sequence[Row]) -> list[str]:
@@ -90,7 +90,7 @@ def row_json(row: Row) -> dict[str, object]:
             {
                 "against": target.families,
                 "target": target.ratio,
-                "ratio": row.ratio(target.families),
+                "ratio": target.reached(row.seconds),
                 "verdict": row.verdict(target),
             }
             for target in row.targets

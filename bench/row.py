@@ -1,16 +1,18 @@
 """Checks and times one workload at one size, and judges the times."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
+from functools import cache
 from statistics import median
 
-from .contender import COPY, PLAIT, Contender
+from .contender import COPY, Contender
 from .devices import Device
 from .job import Job, Problem
 from .modules import Failure, Unavailable
+from .targets import Target, speed_over
 from .timing import Repeat, alternate
-from .workloads import Target, Workload
+from .workloads import Workload
 
 
 @dataclass
@@ -25,17 +27,19 @@ class Row:
 
     def measure(self, problem: Problem, device: Device, rounds: int) -> None:
         with ExitStack() as buffers:
-            job = Job(problem, device, buffers)
+            job_on = cache(lambda place: Job(problem, place, buffers))
+            jobs: dict[Contender, Job] = {}
             repeats: dict[Contender, Repeat] = {}
             for contender in self.workload.contenders:
                 with self._noting_trouble(contender):
+                    job = jobs[contender] = job_on(contender.place(device))
                     repeat = contender.bind(job)
                     _check(contender, repeat, job)
                     repeats[contender] = repeat
             for contender, samples in alternate(repeats, device.pace, rounds).items():
                 with self._noting_trouble(contender):
                     # Once more, since state kept between calls can go wrong only later.
-                    _check(contender, repeats[contender], job)
+                    _check(contender, repeats[contender], jobs[contender])
                     self.samples[contender] = samples
 
     @contextmanager
@@ -58,29 +62,22 @@ class Row:
 
     @property
     def best_peer(self) -> str | None:
-        peers = self.seconds.keys() - {PLAIT, COPY}
+        peers = {who.family for who in self.samples if not who.is_plait} - {COPY}
         return min(peers, key=self.seconds.__getitem__, default=None)
 
     @property
     def ratio_to_best_peer(self) -> float | None:
-        return self.ratio([self.best_peer]) if self.best_peer else None
+        return speed_over([self.best_peer], self.seconds) if self.best_peer else None
 
     @property
     def targets(self) -> list[Target]:
         return [target for target in self.workload.targets if self.size in target.sizes]
 
-    def ratio(self, families: Collection[str]) -> float | None:
-        """plait's speed over that of the fastest of `families`, if all of them were timed."""
-        seconds = self.seconds
-        if not seconds.keys() >= {PLAIT, *families}:
-            return None
-        return min(seconds[family] for family in families) / seconds[PLAIT]
-
     def verdict(self, target: Target) -> str:
-        ratio = self.ratio(target.families)
-        if ratio is None:
+        reached = target.reached(self.seconds)
+        if reached is None:
             return "skipped"
-        return "met" if ratio >= target.ratio else "missed"
+        return "met" if reached >= target.ratio else "missed"
 
 
 def _check(contender: Contender, repeat: Repeat, job: Job) -> None:

@@ -16,6 +16,8 @@ Key = TypeVar("Key")
 
 # Threads may spin for ever, as under OMP_WAIT_POLICY=active.
 SETTLE_LIMIT_SECONDS = 0.3
+# Beside a call this long, all that a warm-up would save is noise.
+LONG_CALL_SECONDS = 0.2
 
 
 @dataclass(frozen=True)
@@ -41,7 +43,7 @@ def _settle() -> None:
         time.sleep(0.0005)
 
 
-def _seconds_per_call(repeat: Repeat, calls: int) -> float:
+def seconds_per_call(repeat: Repeat, calls: int) -> float:
     start = time.perf_counter()
     repeat(calls)
     return (time.perf_counter() - start) / calls
@@ -53,11 +55,13 @@ def _time_one_batch(repeat: Repeat, pace: Pace) -> float:
     # The warm-up wakes threads, fills caches, and shows how many calls make a batch.
     warm_until = time.perf_counter() + pace.warm_seconds
     calls = 1
-    estimate = _seconds_per_call(repeat, calls)
+    estimate = seconds_per_call(repeat, calls)
+    if estimate > LONG_CALL_SECONDS:
+        return estimate
     while (left := warm_until - time.perf_counter()) > 0:
         calls = min(4 * calls, math.ceil(left / estimate))
-        estimate = _seconds_per_call(repeat, calls)
-    return _seconds_per_call(repeat, math.ceil(pace.batch_seconds / estimate))
+        estimate = seconds_per_call(repeat, calls)
+    return seconds_per_call(repeat, math.ceil(pace.batch_seconds / estimate))
 
 
 def alternate(repeats: Mapping[Key, Repeat], pace: Pace, rounds: int) -> dict[Key, list[float]]:

@@ -1,11 +1,10 @@
 // What the CUDA peers share.
 #pragma once
 
+#include "catching.hpp"
 #include "job.h"
 
 #include <cuda_runtime.h>
-#include <exception>
-#include <string>
 
 inline const char *error_of(cudaError_t status) {
     return status == cudaSuccess ? nullptr : cudaGetErrorString(status);
@@ -33,15 +32,3 @@ struct triple_plus_one {
         return 3 * x + 1;
     }
 };
-
-// Thrust reports failure by throwing, which must not reach the caller's C.
-template <class Work> const char *catching(Work work) {
-    static std::string message;
-    try {
-        work();
-        return nullptr;
-    } catch (const std::exception &error) {
-        message = error.what();
-        return message.c_str();
-    }
-}

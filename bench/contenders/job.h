@@ -11,10 +11,11 @@ typedef struct bench_job {
     void *out;
     size_t kept; /* set by work that filters */
     void *total; /* host memory for the result of a reduction */
-    void *spare; /* working memory beside the data, larger than an input */
+    void *spare; /* working memory for peers that ask for it, larger than an input */
     size_t spare_bytes;
     plait_context *context;
-    bool on_gpu;
+    bool on_gpu; /* `in` and `out` are CUDA pointers */
+    void *queue; /* for the OpenCL peers, to whom they are cl_mem handles */
 } bench_job;
 
 /* Does the work once and waits for it. Returns NULL, or what went wrong. */

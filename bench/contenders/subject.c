@@ -13,11 +13,20 @@ const char *version(void) {
     return text;
 }
 
-#define SPAN(job, type, first)                                        \
+int has_compiled(const plait_context *context) {
+    return plait_read_counter(context, PLAIT_KERNELS_COMPILED) > 0;
+}
+
+/* Arrays get a module of their own, since choosing them at run time slows the shortest calls. */
+#ifdef BENCH_ARRAYS
+#define DATA(job, type, handle) plait_whole((plait_array *)(handle))
+#else
+#define DATA(job, type, first)                                        \
     ((job)->on_gpu ? PLAIT_DEVICE_SPAN((type *)(first), (job)->count) \
                    : PLAIT_SPAN((type *)(first), (job)->count))
-#define INPUT(job, type, which) SPAN(job, const type, (job)->in[which])
-#define OUTPUT(job, type) SPAN(job, type, (job)->out)
+#endif
+#define INPUT(job, type, which) DATA(job, const type, (job)->in[which])
+#define OUTPUT(job, type) DATA(job, type, (job)->out)
 #define TOTAL(job, type) PLAIT_SPAN((type *)(job)->total, 1)
 
 static const char *error_of(plait_status status) {

@@ -15,6 +15,24 @@ template <class T> const char *scan(bench_job *job) {
     return catching([=] { thrust::inclusive_scan(thrust::device, in, in + job->count, out); });
 }
 
+// Does `work` on host data, by way of three device buffers carved from the spare memory.
+const char *with_copies(bench_contender *work, bench_job *job) {
+    auto *buffers = static_cast<wrapping_i32 *>(job->spare);
+    bench_job on_gpu = *job;
+    on_gpu.in[0] = buffers;
+    on_gpu.out = buffers + job->count;
+    on_gpu.spare = buffers + 2 * job->count;
+    on_gpu.kept = job->count;
+    if (const char *error =
+            error_of(cudaMemcpy(buffers, job->in[0], job->in_bytes, cudaMemcpyHostToDevice)))
+        return error;
+    if (const char *error = work(&on_gpu))
+        return error;
+    job->kept = on_gpu.kept;
+    return error_of(
+        cudaMemcpy(job->out, on_gpu.out, job->kept * sizeof *buffers, cudaMemcpyDeviceToHost));
+}
+
 } // namespace
 
 extern "C" {
@@ -52,6 +70,14 @@ const char *thrust_map_filter_scan(bench_job *job) {
         thrust::inclusive_scan(thrust::device, out, end, out);
         job->kept = end - out;
     });
+}
+
+const char *thrust_host_scan_i32(bench_job *job) {
+    return with_copies(thrust_scan_i32, job);
+}
+
+const char *thrust_host_map_filter_scan(bench_job *job) {
+    return with_copies(thrust_map_filter_scan, job);
 }
 
 } // extern "C"
