@@ -82,8 +82,10 @@ plait_status pl_read_any_extent(const plait_arg *arg, pl_extent *extent) {
     extent->end = extent->begin + reach + size;
     if (arg->role == PLAIT_ROLE_OUT && extent->period < size)
         return refuse(arg, "its stride makes its elements overlap");
-    if (data->form == PLAIT_FORM_DEVICE_SPAN && (first | extent->period) % size != 0)
-        return refuse(arg, "device memory must be aligned to the size of its elements");
+    if (data->form == PLAIT_FORM_DEVICE_SPAN &&
+        (first % size != 0 || data->stride != (ptrdiff_t)size))
+        return refuse(arg,
+                      "a device span must be contiguous, and aligned to the size of its elements");
     if (data->form == PLAIT_FORM_SPAN &&
         pl_check_host_current(extent->begin, extent->end) != PLAIT_OK)
         return refuse(arg, plait_error());

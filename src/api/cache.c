@@ -55,8 +55,14 @@ static plait_status fill_in(plait_context *context, pl_compiled *compiled, const
     compiled->passes = calloc((size_t)plan->pass_count + 1, sizeof *compiled->passes);
     if (!compiled->passes)
         return pl_no_memory();
-    for (int i = 0; i < plan->pass_count; i++)
-        PL_TRY(pl_cpu_translate(&context->cpu, &plan->passes[i], &compiled->passes[i].on_cpu));
+    for (int i = 0; i < plan->pass_count; i++) {
+        const pl_pass *pass = &plan->passes[i];
+        /* Arithmetic on scalars alone is not worth a launch. */
+        if (context->gpu && (!pass->on_scalars || pass->uses_buffers))
+            PL_TRY(pl_gpu_accept(context->gpu, pass, &compiled->passes[i].on_gpu));
+        else
+            PL_TRY(pl_cpu_translate(&context->cpu, pass, &compiled->passes[i].on_cpu));
+    }
     return PLAIT_OK;
 }
 
@@ -75,6 +81,13 @@ static plait_status build(plait_context *context, const char *text, const pl_bin
     return status;
 }
 
+static size_t nodes_in(const pl_compiled *compiled) {
+    size_t nodes = 0;
+    for (int i = 0; i < compiled->plan->pass_count; i++)
+        nodes += (size_t)compiled->plan->passes[i].node_count;
+    return nodes;
+}
+
 static pl_compiled *take_oldest(pl_cache *cache) {
     pl_compiled **oldest = NULL;
     for (size_t i = 0; i < PL_LENGTH(cache->buckets); i++) {
@@ -87,6 +100,7 @@ static pl_compiled *take_oldest(pl_cache *cache) {
     if (taken) {
         *oldest = taken->next;
         cache->count--;
+        cache->nodes -= nodes_in(taken);
     }
     return taken;
 }
@@ -135,7 +149,14 @@ plait_status pl_cache_get(plait_context *context, const char *text, const pl_bin
     if (*compiled) {
         unwanted = built;
     } else {
-        unwanted = cache->count == PL_CACHED_PROGRAMS ? take_oldest(cache) : NULL;
+        unwanted = NULL;
+        cache->nodes += nodes_in(built);
+        while (cache->count == PL_CACHED_PROGRAMS ||
+               (cache->count > 0 && cache->nodes > PL_CACHED_NODES)) {
+            pl_compiled *oldest = take_oldest(cache);
+            oldest->next = unwanted;
+            unwanted = oldest;
+        }
         pl_compiled **bucket = bucket_of(cache, text, bindings, count);
         built->last_used = ++cache->clock;
         built->users++;
@@ -144,7 +165,10 @@ plait_status pl_cache_get(plait_context *context, const char *text, const pl_bin
         cache->count++;
     }
     pl_unlock();
-    pl_compiled_release(context, unwanted);
+    for (pl_compiled *next; unwanted; unwanted = next) {
+        next = unwanted->next;
+        pl_compiled_release(context, unwanted);
+    }
     return PLAIT_OK;
 }
 

@@ -6,8 +6,9 @@
 #include "gpu/gpu.h"
 #include "lang/plan.h"
 
-enum { PL_CACHED_PROGRAMS = 256 };
+enum { PL_CACHED_PROGRAMS = 256, PL_CACHED_NODES = 1 << 18 };
 
+/* One of the two is set. */
 typedef struct pl_compiled_pass {
     pl_cpu_program *on_cpu;
     pl_gpu_kernels *on_gpu;
@@ -25,7 +26,7 @@ typedef struct pl_compiled {
 typedef struct pl_cache {
     pl_compiled *buckets[2 * PL_CACHED_PROGRAMS];
     pl_compiled *latest; /* tried before hashing, as loops tend to repeat one call */
-    size_t count;
+    size_t count, nodes;
     uint64_t clock;
 } pl_cache;
 

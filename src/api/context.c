@@ -10,16 +10,20 @@ const char *plait_version(void) {
     return PLAIT_VERSION;
 }
 
-static plait_status choose_device(plait_context *context, const char *device) {
+static plait_status choose_device(plait_context *context, const char *device,
+                                  const plait_options *options) {
+    if (options->cuda_stream && strncmp(device, "cuda", strlen("cuda")) != 0)
+        return pl_fail(PLAIT_ERROR_ARGUMENT, "a CUDA stream was given, but the device is '%.100s'",
+                       device);
     if (pl_gpu_is_named(device))
-        return pl_gpu_open(device, &context->gpu);
+        return pl_gpu_open(device, options, context->cpu.threads, &context->gpu);
     context->places_by_size = strcmp(device, "auto") == 0;
     if (strcmp(device, "serial") == 0)
         context->cpu.threads = 1;
     else if (!context->places_by_size && strcmp(device, "cpu") != 0)
-        return pl_fail(PLAIT_ERROR_DEVICE,
-                       "unknown device '%.100s'; expected auto, serial, cpu, cuda or cuda:N",
-                       device);
+        return pl_fail(
+            PLAIT_ERROR_DEVICE,
+            "unknown device '%.100s'; expected auto, serial, cpu, cuda[:N] or opencl[:N]", device);
     return PLAIT_OK;
 }
 
@@ -56,9 +60,11 @@ plait_status plait_open_with(const char *device, const plait_options *given,
     context->users = 1;
     plait_status status = pl_cpu_open(&context->cpu, options.threads);
     if (status == PLAIT_OK) {
-        status = choose_device(context, uses_environment ? from_environment
-                                        : device         ? device
-                                                         : "auto");
+        status = choose_device(context,
+                               uses_environment ? from_environment
+                               : device         ? device
+                                                : "auto",
+                               &options);
         if (status != PLAIT_OK && uses_environment)
             pl_set_error("PLAIT_DEVICE: %s", plait_error());
     }
@@ -78,9 +84,27 @@ void plait_close(plait_context *context) {
         return;
     pl_cache_clear(context);
     if (context->gpu)
-        pl_space_drop(pl_gpu_space(context->gpu));
+        pl_gpu_close(context->gpu);
     pl_cpu_close(&context->cpu);
     free(context);
+}
+
+plait_status plait_pinned_new(plait_context *context, size_t bytes, void **memory) {
+    if (!context || !memory)
+        return pl_fail(PLAIT_ERROR_ARGUMENT,
+                       "the context or the pointer to receive the memory is NULL");
+    *memory = NULL;
+    if (context->gpu)
+        return pl_gpu_pinned_new(context->gpu, bytes, memory);
+    return posix_memalign(memory, PL_CACHE_LINE, PL_MAX_OF(bytes, 1)) == 0 ? PLAIT_OK
+                                                                           : pl_no_memory();
+}
+
+void plait_pinned_free(plait_context *context, void *memory) {
+    if (context && context->gpu)
+        pl_gpu_pinned_free(context->gpu, memory);
+    else if (context)
+        free(memory);
 }
 
 uint64_t plait_read_counter(const plait_context *context, plait_counter counter) {

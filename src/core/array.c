@@ -1,47 +1,19 @@
-#include "core/array.h"
-
+/* Making and freeing arrays, and finding them by address. */
+#include "core/copies.h"
 #include "core/error.h"
 #include "core/process.h"
-#include "core/ranges.h"
-#include "core/types.h"
 #include "core/util.h"
 
-#include <pthread.h>
 #include <search.h>
 #include <stdlib.h>
-
-typedef struct copy {
-    pl_space *space;
-    void *memory;
-    pl_ranges stale;
-    struct copy *next;
-} copy;
-
-typedef struct addresses {
-    uintptr_t begin, end;
-} addresses;
-
-struct plait_array {
-    addresses extent; /* first, so that an array is its own key in the tree */
-    plait_type type;
-    size_t count, allocated; /* `allocated` is what to free; unused if wrapped */
-    bool is_wrapped, is_read_only;
-    pthread_mutex_t lock;
-    copy host;          /* the head of the list */
-    pl_ranges unwanted; /* discarded, and so current even in a copy yet to be made */
-};
 
 /* Every array that is not empty, by host address. Under pl_lock. */
 static void *arrays;
 _Atomic size_t pl_array_count;
 
 static int compare_addresses(const void *left, const void *right) {
-    const addresses *a = left, *b = right;
+    const pl_addresses *a = left, *b = right;
     return a->end <= b->begin ? -1 : b->end <= a->begin;
-}
-
-static size_t size_of(const plait_array *array) {
-    return pl_types[array->type].size;
 }
 
 static plait_status create(plait_array fields, plait_array **result) {
@@ -51,7 +23,7 @@ static plait_status create(plait_array fields, plait_array **result) {
     *array = fields;
     array->lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
     array->extent.begin = (uintptr_t)array->host.memory;
-    array->extent.end = array->extent.begin + array->count * size_of(array);
+    array->extent.end = array->extent.begin + array->count * pl_element_size(array);
     plait_array *listed = array;
     if (array->count > 0) {
         pl_lock();
@@ -111,15 +83,9 @@ plait_status plait_array_free(plait_array *array) {
         tdelete(array, &arrays, compare_addresses);
         pl_unlock();
     }
-    for (copy *device = array->host.next, *next; device; device = next) {
-        next = device->next;
-        device->space->release(device->space, device->memory);
-        pl_space_drop(device->space);
-        free(device->stale.runs);
-        free(device);
-    }
+    pl_drop_device_copies(array);
     if (!array->is_wrapped)
-        pl_free_elements(array->host.memory, size_of(array), array->allocated);
+        pl_free_elements(array->host.memory, pl_element_size(array), array->allocated);
     pthread_mutex_destroy(&array->lock);
     free(array->host.stale.runs);
     free(array->unwanted.runs);
@@ -149,7 +115,7 @@ plait_data plait_part(plait_array *array, size_t offset, size_t count) {
         .at.section = {array, offset}, .count = count, .form = PLAIT_FORM_SECTION};
     if (array) {
         section.type = (uint8_t)array->type;
-        section.stride = (ptrdiff_t)size_of(array);
+        section.stride = (ptrdiff_t)pl_element_size(array);
         section.read_only = array->is_read_only;
     }
     return section;
@@ -173,151 +139,28 @@ plait_status pl_check_section(const plait_data *section) {
     return PLAIT_OK;
 }
 
-static pl_range range_of(const plait_data *section) {
-    return (pl_range){section->at.section.offset, section->at.section.offset + section->count};
-}
-
-static pl_view view_of(const plait_array *array, const copy *from, pl_range range) {
-    pl_view whole = {.memory = from->memory,
-                     .stride = (ptrdiff_t)size_of(array),
-                     .on_device = from->space != NULL};
-    return pl_subview(whole, range.begin, range.end - range.begin);
-}
-
-static plait_status transfer(const plait_array *array, copy *to, const copy *from, pl_range range) {
-    pl_space *space = to->space ? to->space : from->space;
-    pl_view target = view_of(array, to, range), source = view_of(array, from, range);
-    PL_TRY(pl_ranges_reserve(&to->stale, 1));
-    PL_TRY(space->copy(space, &target, &source, size_of(array)));
-    pl_ranges_set(&to->stale, range, false);
-    return PLAIT_OK;
-}
-
-/* Copies what is stale in `to` and current in `from`. */
-static plait_status update_from(const plait_array *array, copy *to, const copy *from,
-                                pl_range range) {
-    for (;;) {
-        pl_range stale = pl_ranges_first(&to->stale, range, true);
-        if (pl_range_is_empty(stale))
-            return PLAIT_OK;
-        pl_range current = pl_ranges_first(&from->stale, stale, false);
-        if (!pl_range_is_empty(current))
-            PL_TRY(transfer(array, to, from, current));
-        range.begin = pl_range_is_empty(current) ? stale.end : current.end;
-    }
-}
-
-/* Devices exchange data through the host. */
-static plait_status update(plait_array *array, copy *target, pl_range range) {
-    for (;;) {
-        pl_range stale = pl_ranges_first(&target->stale, range, true);
-        if (pl_range_is_empty(stale))
-            return PLAIT_OK;
-        for (const copy *device = array->host.next; device; device = device->next)
-            PL_TRY(update_from(array, &array->host, device, stale));
-        PL_TRY(update_from(array, target, &array->host, stale));
-        range.begin = stale.end;
-    }
-}
-
-static plait_status find_copy(plait_array *array, pl_space *space, copy **found) {
-    *found = &array->host;
-    if (!space)
-        return PLAIT_OK;
-    for (*found = array->host.next; *found; *found = (*found)->next) {
-        if ((*found)->space == space)
-            return PLAIT_OK;
-    }
-    copy *added = calloc(1, sizeof *added);
-    if (!added)
-        return pl_no_memory();
-    plait_status status = pl_ranges_reserve(&added->stale, array->unwanted.count + 1);
-    if (status == PLAIT_OK)
-        status = space->allocate(space, array->count * size_of(array), &added->memory);
-    if (status != PLAIT_OK) {
-        free(added->stale.runs);
-        free(added);
-        return status;
-    }
-    pl_ranges_set(&added->stale, (pl_range){0, array->count}, true);
-    for (size_t i = 0; i < array->unwanted.count; i++)
-        pl_ranges_set(&added->stale, array->unwanted.runs[i], false);
-    space->users++;
-    added->space = space;
-    added->next = array->host.next;
-    *found = array->host.next = added;
-    return PLAIT_OK;
-}
-
-plait_status pl_section_view(const plait_data *section, pl_space *space, bool for_reading,
-                             pl_view *view) {
-    plait_array *array = section->at.section.array;
-    pthread_mutex_lock(&array->lock);
-    copy *target;
-    plait_status status = find_copy(array, space, &target);
-    if (status == PLAIT_OK && for_reading)
-        status = update(array, target, range_of(section));
-    if (status == PLAIT_OK)
-        *view = view_of(array, target, range_of(section));
-    pthread_mutex_unlock(&array->lock);
-    return status;
-}
-
-/* Makes the range current in `space` alone or, if it is discarded, everywhere. */
-static plait_status mark(plait_array *array, pl_range range, const pl_space *space, bool discards) {
-    pthread_mutex_lock(&array->lock);
-    plait_status status = pl_ranges_reserve(&array->unwanted, 1);
-    for (copy *each = &array->host; each && status == PLAIT_OK; each = each->next)
-        status = pl_ranges_reserve(&each->stale, 1);
-    for (copy *each = &array->host; each && status == PLAIT_OK; each = each->next)
-        pl_ranges_set(&each->stale, range, !discards && each->space != space);
-    if (status == PLAIT_OK)
-        pl_ranges_set(&array->unwanted, range, discards);
-    pthread_mutex_unlock(&array->lock);
-    return status;
-}
-
-plait_status pl_section_written(const plait_data *section, pl_space *space) {
-    return mark(section->at.section.array, range_of(section), space, false);
-}
-
-plait_status plait_sync(plait_data section) {
-    PL_TRY(pl_check_section(&section));
-    return pl_section_view(&section, NULL, true, &(pl_view){0});
-}
-
-plait_status plait_refresh(plait_data section) {
-    PL_TRY(pl_check_section(&section));
-    return pl_section_written(&section, NULL);
-}
-
-plait_status plait_discard(plait_data section) {
-    PL_TRY(pl_check_section(&section));
-    return mark(section.at.section.array, range_of(&section), NULL, true);
-}
-
 typedef plait_status range_visitor(plait_array *array, pl_range range);
 
 /* Visits the elements of every array that the addresses touch, until one visit fails. */
-static plait_status visit_overlaps(addresses within, range_visitor *visit) {
+static plait_status visit_overlaps(pl_addresses within, range_visitor *visit) {
     plait_array **found =
         within.begin < within.end ? tfind(&within, &arrays, compare_addresses) : NULL;
     if (!found)
         return PLAIT_OK;
-    addresses own = (*found)->extent;
-    size_t size = size_of(*found);
+    pl_addresses own = (*found)->extent;
+    size_t size = pl_element_size(*found);
     PL_TRY(
         visit(*found, (pl_range){(PL_MAX_OF(within.begin, own.begin) - own.begin) / size,
                                  pl_divide_up(PL_MIN_OF(within.end, own.end) - own.begin, size)}));
-    PL_TRY(visit_overlaps((addresses){within.begin, own.begin}, visit));
-    return visit_overlaps((addresses){own.end, within.end}, visit);
+    PL_TRY(visit_overlaps((pl_addresses){within.begin, own.begin}, visit));
+    return visit_overlaps((pl_addresses){own.end, within.end}, visit);
 }
 
 static plait_status visit_locked(uintptr_t begin, uintptr_t end, range_visitor *visit) {
     if (!pl_has_arrays())
         return PLAIT_OK;
     pl_lock();
-    plait_status status = visit_overlaps((addresses){begin, end}, visit);
+    plait_status status = visit_overlaps((pl_addresses){begin, end}, visit);
     pl_unlock();
     return status;
 }
@@ -333,7 +176,7 @@ static plait_status refuse_if_stale(plait_array *array, pl_range range) {
 }
 
 static plait_status mark_written_on_host(plait_array *array, pl_range range) {
-    return mark(array, range, NULL, false);
+    return pl_mark(array, range, NULL, false);
 }
 
 plait_status pl_check_host_current(uintptr_t begin, uintptr_t end) {

@@ -7,9 +7,13 @@
 
 plait_status pl_check_section(const plait_data *section);
 
-/* A section's elements in a space. They are brought up to date only if `for_reading`. */
+/* A section's elements in a space or, if there is no room for its array there, on the host. They
+ * are brought up to date only if `for_reading`. A view on a device is held until it is let go. */
 plait_status pl_section_view(const plait_data *section, pl_space *space, bool for_reading,
                              pl_view *view);
+void pl_section_let_go(const plait_data *section, const pl_space *space);
+/* Writes back and frees every copy in the space that is not held. */
+plait_status pl_evict_idle_arrays(pl_space *space);
 /* Makes the section's other copies stale. */
 plait_status pl_section_written(const plait_data *section, pl_space *space);
 

@@ -1,7 +1,7 @@
 /* Sizes a run, lays out its memory and starts its threads. */
 #include "core/error.h"
+#include "core/threads.h"
 #include "cpu/float_mode.h"
-#include "cpu/threads.h"
 #include "cpu/workspace.h"
 
 #include <stdlib.h>

@@ -2,7 +2,7 @@
  *
  * A float scan builds its chunk's tree on the way up in one phase, and walks down it in the next.
  * The tree keeps every second level: each is a quarter as long as the one below. */
-#include "cpu/threads.h"
+#include "core/threads.h"
 #include "cpu/worker.h"
 
 static size_t size_of(const pl_fold *fold) {

@@ -51,6 +51,7 @@ typedef struct pl_move_loops {
 
 typedef struct pl_loops {
     const char *name;
+    int vector_bytes;
     /* By the operands' type. Signed types have no entry where the unsigned one serves. */
     pl_map_loop *map[PL_SELECT][PLAIT_TYPE_COUNT];
     pl_fold_loops fold[PL_XOR + 1][PLAIT_TYPE_COUNT];

@@ -8,7 +8,33 @@
 
 #include "gpu/kernels/shared.h"
 
-#include <pthread.h>
+/* Device memory that is kept between calls, and grows when one needs more. */
+typedef struct pl_store {
+    void *memory;
+    size_t bytes;
+} pl_store;
+
+/* What belongs to one queue. Streaming uses them all, as a ring; other calls use the first. */
+typedef struct pl_station {
+    bool has_queue;
+    pl_store board;
+    uint32_t stamp; /* of the last chained launch; UINT32_MAX if the board must be cleared first */
+    bool head_is_clean;
+    pl_store windows; /* a chunk of each streamed buffer */
+    pl_pinned pinned_windows;
+    size_t pinned_bytes;
+} pl_station;
+
+typedef struct pl_results {
+    mailbox_t mailbox;
+    board_t board; /* a copy of its head */
+} pl_results;
+
+typedef struct pl_user_pinned {
+    pl_pinned pinned;
+    size_t bytes;
+    struct pl_user_pinned *next;
+} pl_user_pinned;
 
 struct pl_gpu {
     pl_space space; /* first, so that one can be cast to the other */
@@ -18,20 +44,35 @@ struct pl_gpu {
     char name[24];
     pl_counters counters;
     unsigned fork_depth;
+    bool borrows_stream;
+    int threads;     /* that may fill and drain the ring */
+    size_t cap;      /* on all device memory */
+    size_t reserved; /* the part of that which arrays leave to the ring */
 
     pthread_mutex_t lock; /* over all that follows, and every driver call */
-    mailbox_t *mailbox;
-    void *board;
-    size_t board_bytes;
-    uint32_t stamp; /* of the last launch since the board was cleared */
+    size_t held_bytes, array_bytes, pinned_bytes;
+    pl_pinned results; /* a pl_results */
+    pl_station stations[PL_QUEUES];
+    pl_store carry;
+    pl_user_pinned *user_pinned;
 };
 
-/* Takes the lock and makes the device current. */
+/* gpu.c. Takes the lock and makes the device current. */
 plait_status pl_gpu_enter(pl_gpu *gpu);
 /* Undoes that, and returns `status` with the device's name added to its message. */
 plait_status pl_gpu_leave(pl_gpu *gpu, plait_status status);
 
-/* Copies all of `from`, of any stride, and waits. The device is entered. */
+/* memory.c. The device is entered for all but the first. */
+void pl_gpu_fill_in_space(pl_gpu *gpu);
+plait_status pl_gpu_reserve(pl_gpu *gpu, pl_store *store, size_t bytes);
+void pl_gpu_release(pl_gpu *gpu, pl_store *store);
+plait_status pl_gpu_reserve_windows(pl_gpu *gpu, pl_station *station, size_t bytes);
+void pl_gpu_release_all(pl_gpu *gpu);
+bool pl_gpu_is_pinned(const pl_gpu *gpu, const void *memory, size_t bytes);
+/* Queues a copy of contiguous elements, and counts it. */
+plait_status pl_gpu_copy(pl_gpu *gpu, int queue, const pl_view *to, const pl_view *from,
+                         size_t bytes);
+/* Copies all of `from`, and waits. Only a `from` that is on the host may be strided. */
 plait_status pl_gpu_transfer(pl_gpu *gpu, const pl_view *to, const pl_view *from, size_t size);
 
 #endif

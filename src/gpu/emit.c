@@ -78,10 +78,12 @@ pl_gpu_inputs pl_find_gpu_inputs(const pl_pass *pass) {
             position_in(inputs.slots, &inputs.slot_count, node->ref);
         if (!pl_uses_buffer(node))
             continue;
-        int known = inputs.buffer_count,
-            position = position_in(inputs.buffers, &inputs.buffer_count, node->ref);
-        if (position == known || node->op == PL_LOAD)
-            inputs.uses[position] = i;
+        int position = position_in(inputs.numbers, &inputs.buffer_count, node->ref);
+        pl_gpu_buffer *buffer = &inputs.buffers[position];
+        buffer->use = node;
+        buffer->moves_spans |= pl_moves_spans(node);
+        buffer->needs_count |= !pl_moves_spans(node);
+        buffer->is_gathered |= node->op == PL_GATHER;
     }
     return inputs;
 }
@@ -100,9 +102,7 @@ static void find_kept(const pl_emitter *e) {
     }
 }
 
-/* Returns the most words that a phase has. */
-static int place_folds(const pl_emitter *e) {
-    int most = 1;
+static void place_folds(const pl_emitter *e) {
     for (int i = 0, phase = 0, used = 0; i < e->pass->node_count; i++) {
         const pl_node *node = &e->pass->nodes[i];
         if (!pl_is_fold(node))
@@ -110,13 +110,10 @@ static int place_folds(const pl_emitter *e) {
         e->words[i] = node->phase == phase ? used : 0;
         phase = node->phase;
         used = e->words[i] + pl_words_of_fold(node, e->shape->variant);
-        most = PL_MAX_OF(most, used);
     }
-    return most;
 }
 
-static void emit_constants(const pl_emitter *e) {
-    int variant = e->shape->variant;
+static void emit_constants(const pl_emitter *e, const pl_device_facts *facts) {
     const pl_gpu_shape *shape = e->shape;
     int tile_bits = e->has_wide_counts ? 31 : 32 - __builtin_ctzll(shape->tile_rows);
     const struct {
@@ -128,12 +125,14 @@ static void emit_constants(const pl_emitter *e) {
         {"RUNS", shape->runs},
         {"SPAN", shape->span},
         {"RESIDENT_GROUPS", shape->resident_groups},
-        {"LEVELS", tile_bits / __builtin_ctz((unsigned)shape->lanes) + 1},
+        {"LEVELS", tile_bits / PL_MAX_OF(__builtin_ctz((unsigned)shape->lanes), 1) + 1},
         {"PHASES", e->pass->phase_count},
-        {"MAX_WORDS", place_folds(e)},
-        {"STAGING_WORDS", shape->has_masked_store ? shape->lanes * shape->span : 1},
-        {"LOOKS_AHEAD", (variant & PL_LOOKS_AHEAD) != 0},
-        {"IS_DENSE", !(variant & PL_SCATTERED)},
+        {"MAX_WORDS", shape->widest_fold},
+        {"HAS_MASKED_STORE", shape->has_masked_store},
+        {"HAS_CHECKS", shape->has_checks},
+        {"LOOKS_AHEAD", shape->lag > 0},
+        {"HAS_F64", facts->has_f64},
+        {"HAS_SHUFFLES", shape->lanes == 1 ? PL_SHUFFLES_ALONE : (int)facts->shuffles},
     };
     for (size_t i = 0; i < PL_LENGTH(constants); i++)
         pl_put(e, "#define %s %d\n", constants[i].name, constants[i].value);
@@ -144,8 +143,7 @@ static void emit_constants(const pl_emitter *e) {
 }
 
 static void emit_memory_templates(const pl_emitter *e) {
-    static const char *const accesses[] = {
-        [1] = "u8", [2] = "u16", [4] = "u32", [8] = "uint2", [16] = "uint4"};
+    static const char *const accesses[] = {[2] = "u16", [4] = "u32", [8] = "uint2", [16] = "uint4"};
     bool is_done[PLAIT_TYPE_COUNT] = {0};
     for (const pl_node *node = e->pass->nodes; node < e->pass->nodes + e->pass->node_count;
          node++) {
@@ -153,24 +151,35 @@ static void emit_memory_templates(const pl_emitter *e) {
         if (!pl_uses_buffer(node) || *done)
             continue;
         *done = true;
-        pl_put(e, "#define STORED %s\n#define WORKING %s\n#define ACCESS %s\n",
+        /* A buffer that is only gathered from or packed into may be wider than the span allows. */
+        int size = pl_types[node->stored].size;
+        int rows = e->shape->lanes == 1 ? 1 : PL_MIN_OF(e->shape->span, PL_WIDEST_ACCESS / size);
+        pl_put(e,
+               "#define STORED %s\n#define WORKING %s\n#define ACCESS %s\n#define ACCESS_ROWS %d\n",
                pl_stored_type_of(node), pl_type_of(node),
-               accesses[PL_MIN_OF(pl_types[node->stored].size * e->shape->span, PL_WIDEST_ACCESS)]);
+               rows == 1 ? pl_stored_type_of(node) : accesses[size * rows], rows);
         pl_write_embedded(e->out, "gpu/kernels/memory.cl");
     }
 }
 
 static void emit_parameters(const pl_emitter *e, const pl_gpu_inputs *inputs) {
+    const pl_gpu_buffer *end = inputs->buffers + inputs->buffer_count;
     pl_put(e, "#define INPUT_PARAMETERS");
-    for (const uint8_t *n = inputs->buffers; n < inputs->buffers + inputs->buffer_count; n++)
-        pl_put(e, ", GLOBAL char *memory%d, u64 offset%d, i64 stride%d, u64 count%d", *n, *n, *n,
-               *n);
+    for (const pl_gpu_buffer *buffer = inputs->buffers; buffer < end; buffer++) {
+        pl_put(e, ", GLOBAL char *memory%d, u64 offset%d", buffer->use->ref, buffer->use->ref);
+        if (buffer->needs_count)
+            pl_put(e, ", u64 count%d", buffer->use->ref);
+    }
     for (int i = 0; i < inputs->slot_count; i++)
         pl_put(e, ", u64 slot%d", inputs->slots[i]);
     pl_put(e, "\n#define READ_PARAMETERS(to)");
-    for (const uint8_t *n = inputs->buffers; n < inputs->buffers + inputs->buffer_count; n++)
-        pl_put(e, " to.b%d = buffer_of(memory%d + offset%d, stride%d, count%d);", *n, *n, *n, *n,
-               *n);
+    for (const pl_gpu_buffer *buffer = inputs->buffers; buffer < end; buffer++) {
+        int n = buffer->use->ref;
+        pl_put(e, " to.b%d = (GLOBAL %s *)(memory%d + offset%d);", n,
+               pl_stored_type_of(buffer->use), n, n);
+        if (buffer->needs_count)
+            pl_put(e, " to.count%d = count%d;", n, n);
+    }
     for (int i = 0; i < inputs->slot_count; i++)
         pl_put(e, " to.s%d = slot%d;", inputs->slots[i], inputs->slots[i]);
     pl_put(e, "\n");
@@ -178,9 +187,12 @@ static void emit_parameters(const pl_emitter *e, const pl_gpu_inputs *inputs) {
 
 static void emit_types(const pl_emitter *e, const pl_gpu_inputs *inputs) {
     const pl_node *nodes = e->pass->nodes;
-    pl_put(e, "typedef struct {\n    int never_empty;\n");
-    for (int i = 0; i < inputs->buffer_count; i++)
-        pl_put(e, "    buffer_t b%d;\n", inputs->buffers[i]);
+    pl_put(e, "typedef struct {\n    u64 first_row;\n");
+    for (int i = 0; i < inputs->buffer_count; i++) {
+        const pl_node *use = inputs->buffers[i].use;
+        pl_put(e, "    GLOBAL %s *b%d;\n    u64 count%d;\n", pl_stored_type_of(use), use->ref,
+               use->ref);
+    }
     for (int i = 0; i < inputs->slot_count; i++)
         pl_put(e, "    u64 s%d;\n", inputs->slots[i]);
     for (int i = 0; i < e->pass->node_count && nodes[i].uniform; i++)
@@ -195,7 +207,7 @@ static void emit_types(const pl_emitter *e, const pl_gpu_inputs *inputs) {
     pl_put(e, "} rows_t;\n");
 }
 
-plait_status pl_emit(const pl_pass *pass, const pl_gpu_shape *shape, const char *prelude,
+plait_status pl_emit(const pl_pass *pass, const pl_gpu_shape *shape, const pl_device_facts *facts,
                      char **source) {
     size_t length;
     *source = NULL;
@@ -209,15 +221,17 @@ plait_status pl_emit(const pl_pass *pass, const pl_gpu_shape *shape, const char 
     if (succeeded) {
         pl_gpu_inputs inputs = pl_find_gpu_inputs(pass);
         find_kept(&e);
-        emit_constants(&e);
-        pl_write_embedded(e.out, prelude);
+        place_folds(&e);
+        emit_constants(&e, facts);
+        pl_write_embedded(e.out, facts->prelude);
         pl_write_embedded(e.out, "gpu/kernels/basics.cl");
         emit_memory_templates(&e);
         emit_parameters(&e, &inputs);
         emit_types(&e, &inputs);
         pl_emit_rows(&e);
         pl_emit_folds(&e);
-        pl_write_embedded(e.out, "gpu/kernels/pass.cl");
+        pl_write_embedded(e.out, pl_is_stepped(shape) ? "gpu/kernels/stepped.cl"
+                                                      : "gpu/kernels/chained.cl");
         succeeded = !ferror(e.out);
     }
     if (e.out && fclose(e.out) != 0)

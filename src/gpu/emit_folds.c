@@ -54,8 +54,9 @@ static void write_combine(const pl_emitter *e, const pl_node *node, int number) 
     if (!pl_is_fold(node))
         return;
     start_put(e, node, number);
-    pl_put(e, "%s_%s(%s, %s)));\n", pl_function_of(node->combine), pl_types[type_of(e, node)].name,
-           value_in(e, "left", number).text, value_in(e, "right", number).text);
+    pl_put(e, "JOIN(%s, %s)(%s, %s)));\n", pl_function_of(node->combine),
+           pl_types[type_of(e, node)].name, value_in(e, "left", number).text,
+           value_in(e, "right", number).text);
 }
 
 /* Rows past the end cannot spoil an earlier row's prefix, so a plain scan need not mask them. */
@@ -88,6 +89,13 @@ static void write_report(const pl_emitter *e, const pl_node *node, int number) {
                bits_in(e, "totals", number).text);
 }
 
+static void write_counts(const pl_emitter *e, const pl_node *node, int number) {
+    if (node->op != PL_COUNT)
+        return;
+    start_put(e, node, number);
+    pl_put(e, "%s));\n", bits_in(e, "counts", number).text);
+}
+
 #define NEW_RESULT "\n    fold_t result = {{0}};"
 
 void pl_emit_folds(const pl_emitter *e) {
@@ -105,11 +113,13 @@ void pl_emit_folds(const pl_emitter *e) {
         {"fold_t term(int phase, const inputs_t *inputs, const rows_t *rows, part_t part, int i) "
          "{" NEW_RESULT,
          write_term, "return result;"},
+        {"fold_t with_counts_of(int phase, fold_t result, fold_t counts) {", write_counts,
+         "return result;"},
         {"void take_prefixes(int phase, rows_t *rows, int i, fold_t before, fold_t after) {",
          write_prefixes, ""},
         {"void report_totals(int phase, GLOBAL u64 *results, fold_t totals) {\n    bool has_totals "
          "= false;",
-         write_report, "if (has_totals) system_fence();"},
+         write_report, "if (has_totals) result_fence();"},
     };
     for (size_t i = 0; i < sizeof functions / sizeof *functions; i++)
         pl_emit_by_phase(e, functions[i].head, functions[i].write, functions[i].tail);

@@ -6,7 +6,8 @@ static void write_call(const pl_emitter *e, const pl_node *node) {
     if (node->op == PL_CAST)
         pl_put(e, "%s_from_%s(", pl_type_of(node), pl_types[type].name);
     else
-        pl_put(e, "%s_%s(", pl_function_of(node->op),
+        /* Through the macro, as some OpenCL compilers have macros that rename `min` or `sqrt`. */
+        pl_put(e, "JOIN(%s, %s)(", pl_function_of(node->op),
                pl_types[type == PLAIT_BOOL ? PLAIT_U32 : type].name);
     for (int i = 0; i < PL_OPERANDS && node->operands[i] != PL_NONE; i++)
         pl_put(e, "%s%s", i ? ", " : "", pl_value_of(e, node->operands[i]).text);
@@ -27,11 +28,11 @@ static void write_expression(const pl_emitter *e, const pl_node *node) {
         pl_put(e, "%s", pl_from_bits(node->type, pl_format("inputs->s%d", node->ref)).text);
         break;
     case PL_INDEX:
-        pl_put(e, "part.first + offset_of(i)");
+        pl_put(e, "inputs->first_row + part.first + offset_of(i)");
         break;
     case PL_GATHER:
-        pl_put(e, "gather_%s(inputs->b%d, %s)", pl_stored_type_of(node), node->ref,
-               pl_value_of(e, operands[0]).text);
+        pl_put(e, "gather_%s(inputs->b%d, inputs->count%d, %s)", pl_stored_type_of(node), node->ref,
+               node->ref, pl_value_of(e, operands[0]).text);
         break;
     case PL_LOOP:
     case PL_REPEAT:
@@ -74,35 +75,32 @@ static void write_evaluation(const pl_emitter *e, const pl_node *node, int numbe
 static void write_store(const pl_emitter *e, const pl_node *node, int number) {
     if (node->op != PL_STORE)
         return;
-    if (node->operands[PL_MASK] == PL_NONE)
-        pl_put(e, "        store_%s(inputs->b%d, part, run, rows->v%d);\n", pl_stored_type_of(node),
-               node->ref, number);
+    bool is_masked = node->operands[PL_MASK] != PL_NONE;
+    pl_put(e, "        store_%s%s(inputs->b%d, ", is_masked ? "kept_" : "", pl_stored_type_of(node),
+           node->ref);
+    if (is_masked)
+        pl_put(e, "inputs->count%d, run, rows->v%d, rows->is_kept%d, rows->v%d, warp);\n",
+               node->ref, number, number, node->operands[PL_FOLD]);
     else
-        pl_put(e,
-               "        store_kept_%s(inputs->b%d, run, rows->v%d, rows->is_kept%d, rows->v%d, "
-               "staging);\n",
-               pl_stored_type_of(node), node->ref, number, number, node->operands[PL_FOLD]);
+        pl_put(e, "part, run, rows->v%d);\n", number);
 }
+
+#define ROW_PARAMETERS "const inputs_t *inputs, rows_t *rows, part_t part"
 
 void pl_emit_rows(const pl_emitter *e) {
     const pl_node *nodes = e->pass->nodes;
     pl_put(e, "INLINE void compute_uniforms(inputs_t *inputs) {\n");
     for (int i = 0; i < e->pass->node_count && nodes[i].uniform; i++)
         write_assignment(e, &nodes[i], i);
-    pl_put(e, "}\nINLINE void load(const inputs_t *inputs, rows_t *rows, part_t part, bool "
-              "is_last_use) {\n");
+    pl_put(e, "}\nINLINE void load(" ROW_PARAMETERS ", bool is_last_use) {\n");
     for (int i = 0; i < e->pass->node_count; i++) {
         if (nodes[i].op == PL_LOAD)
             pl_put(e, "    load_%s(inputs->b%d, part, is_last_use, rows->v%d);\n",
                    pl_stored_type_of(&nodes[i]), nodes[i].ref, i);
     }
     pl_put(e, "}\n");
-    pl_emit_by_phase(e,
-                     "void evaluate(int phase, const inputs_t *inputs, rows_t *rows, part_t part, "
-                     "int i, fault_t *fault) {",
+    pl_emit_by_phase(e, "void evaluate(int phase, " ROW_PARAMETERS ", int i, fault_t *fault) {",
                      write_evaluation, "");
-    pl_emit_by_phase(e,
-                     "void store(int phase, const inputs_t *inputs, const rows_t *rows, part_t "
-                     "part, int run, LOCAL u64 *staging) {",
+    pl_emit_by_phase(e, "void store(int phase, " ROW_PARAMETERS ", int run, warp_t warp) {",
                      write_store, "");
 }

@@ -7,7 +7,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static const pl_driver *const drivers[] = {&pl_cuda_driver};
+enum { MOST_RESERVED = 160 << 20 };
+
+static const pl_driver *const drivers[] = {&pl_cuda_driver, &pl_opencl_driver};
 
 static void list_device(plait_device_info *devices, size_t capacity, size_t *count,
                         const char *name, plait_status status, const char *description) {
@@ -80,71 +82,75 @@ plait_status pl_gpu_leave(pl_gpu *gpu, plait_status status) {
     return status == PLAIT_OK ? status : pl_fail(status, "%s: %s", gpu->name, plait_error());
 }
 
-static plait_status allocate(pl_space *space, size_t bytes, void **memory) {
-    pl_gpu *gpu = (pl_gpu *)space;
-    PL_TRY(pl_gpu_enter(gpu));
-    return pl_gpu_leave(gpu, gpu->driver->allocate(gpu->device, bytes, memory));
-}
-
-static void release(pl_space *space, void *memory) {
-    pl_gpu *gpu = (pl_gpu *)space;
-    if (pl_gpu_enter(gpu) != PLAIT_OK)
-        return;
-    gpu->driver->release(gpu->device, memory);
-    pl_gpu_leave(gpu, PLAIT_OK);
-}
-
-static plait_status copy(pl_space *space, const pl_view *to, const pl_view *from, size_t size) {
-    pl_gpu *gpu = (pl_gpu *)space;
-    PL_TRY(pl_gpu_enter(gpu));
-    return pl_gpu_leave(gpu, pl_gpu_transfer(gpu, to, from, size));
-}
-
 static void destroy(pl_space *space) {
     pl_gpu *gpu = (pl_gpu *)space;
+    while (gpu->user_pinned && check_not_forked(gpu) == PLAIT_OK)
+        pl_gpu_pinned_free(gpu, gpu->user_pinned->pinned.memory);
     if (gpu->device && pl_gpu_enter(gpu) == PLAIT_OK) {
-        if (gpu->board)
-            gpu->driver->release(gpu->device, gpu->board);
-        if (gpu->mailbox)
-            gpu->driver->release_pinned(gpu->device, gpu->mailbox);
+        pl_gpu_release_all(gpu);
+        if (gpu->results.memory)
+            gpu->driver->release_pinned(gpu->device, gpu->results);
         pl_gpu_leave(gpu, PLAIT_OK);
         gpu->driver->close(gpu->device);
     }
     free(gpu);
 }
 
-static plait_status connect(pl_gpu *gpu, int ordinal) {
+static plait_status connect(pl_gpu *gpu, int ordinal, const plait_options *options) {
     int count;
     PL_TRY(gpu->driver->count_devices(&count));
     if (ordinal >= count)
         return pl_fail(PLAIT_ERROR_DEVICE, "the last device is %s:%d", gpu->driver->name,
                        count - 1);
     PL_TRY(gpu->driver->describe(ordinal, &gpu->facts));
-    PL_TRY(gpu->driver->open(ordinal, &gpu->device));
+    PL_TRY(gpu->driver->open(ordinal, options->cuda_stream, &gpu->device));
+    gpu->cap = gpu->facts.memory_bytes;
+    if (options->device_memory_cap > 0)
+        gpu->cap = PL_MIN_OF(gpu->cap, options->device_memory_cap);
+    gpu->reserved = PL_MIN_OF(gpu->cap / 4, MOST_RESERVED);
+    pl_gpu_fill_in_space(gpu);
+
+    /* The first allocations set the driver's allocators up, which no call should have to wait for.
+     */
     PL_TRY(pl_gpu_enter(gpu));
-    void *mailbox = NULL;
-    plait_status status = gpu->driver->allocate_pinned(gpu->device, sizeof(mailbox_t), &mailbox);
-    gpu->mailbox = mailbox;
+    plait_status status =
+        gpu->driver->allocate_pinned(gpu->device, sizeof(pl_results), &gpu->results);
+    gpu->stations[0].stamp = UINT32_MAX;
+    if (status == PLAIT_OK)
+        status = pl_gpu_reserve(gpu, &gpu->stations[0].board, 2 * sizeof(board_t));
     return pl_gpu_leave(gpu, status);
 }
 
-plait_status pl_gpu_open(const char *name, pl_gpu **result) {
+plait_status pl_gpu_open(const char *name, const plait_options *options, int threads,
+                         pl_gpu **result) {
     int ordinal = 0;
     pl_gpu *gpu = malloc(sizeof *gpu);
     if (!gpu)
         return pl_no_memory();
-    *gpu = (pl_gpu){.space = {allocate, release, copy, destroy, 1},
+    *gpu = (pl_gpu){.space = {.destroy = destroy, .users = 1, .lock = PTHREAD_MUTEX_INITIALIZER},
                     .driver = parse_name(name, &ordinal),
                     .fork_depth = pl_fork_depth(),
+                    .threads = threads,
                     .lock = PTHREAD_MUTEX_INITIALIZER};
+    TAILQ_INIT(&gpu->space.copies);
+    gpu->borrows_stream = options->cuda_stream != NULL;
     snprintf(gpu->name, sizeof gpu->name, "%s:%d", gpu->driver->name, ordinal);
-    plait_status status = connect(gpu, ordinal);
+    plait_status status = connect(gpu, ordinal, options);
     if (status == PLAIT_OK) {
         *result = gpu;
         return PLAIT_OK;
     }
     destroy(&gpu->space);
     return pl_fail(status, "the device '%s' is unavailable: %s", name, plait_error());
+}
+
+void pl_gpu_close(pl_gpu *gpu) {
+    /* Arrays may keep the device open for longer than the caller keeps its stream. */
+    if (gpu->borrows_stream && pl_gpu_enter(gpu) == PLAIT_OK) {
+        gpu->driver->wait(gpu->device, 0);
+        pl_gpu_leave(gpu, gpu->driver->add_queue(gpu->device, 0));
+    }
+    pl_space_drop(&gpu->space);
 }
 
 pl_space *pl_gpu_space(pl_gpu *gpu) {

@@ -14,16 +14,21 @@ void pl_gpu_list(plait_device_info *devices, size_t capacity, size_t *count);
 
 /* Whether `name` asks for one of the drivers, as "cuda" and "cuda:1" do. */
 bool pl_gpu_is_named(const char *name);
-/* Close it with pl_space_drop. */
-plait_status pl_gpu_open(const char *name, pl_gpu **gpu);
+plait_status pl_gpu_open(const char *name, const plait_options *options, int threads, pl_gpu **gpu);
+void pl_gpu_close(pl_gpu *gpu);
 pl_space *pl_gpu_space(pl_gpu *gpu);
 pl_counters *pl_gpu_counters(pl_gpu *gpu);
 
 /* Refuses an address that is not in memory that this GPU can reach. */
 plait_status pl_gpu_check_address(pl_gpu *gpu, const void *address);
 
-/* `*kernels` starts as NULL and keeps what is compiled for this pass. Buffers may be anywhere. */
-plait_status pl_gpu_run(pl_gpu *gpu, const pl_pass *pass, pl_gpu_kernels **kernels, pl_job *job);
+plait_status pl_gpu_pinned_new(pl_gpu *gpu, size_t bytes, void **memory);
+void pl_gpu_pinned_free(pl_gpu *gpu, void *memory);
+
+/* Refuses a pass that needs what the device lacks. `*kernels` will hold what is built for it. */
+plait_status pl_gpu_accept(const pl_gpu *gpu, const pl_pass *pass, pl_gpu_kernels **kernels);
+/* Buffers may be on the host or the device. After PLAIT_ERROR_MEMORY, nothing has been written. */
+plait_status pl_gpu_run(pl_gpu *gpu, const pl_pass *pass, pl_gpu_kernels *kernels, pl_job *job);
 void pl_gpu_kernels_free(pl_gpu *gpu, pl_gpu_kernels *kernels);
 
 #endif

@@ -3,9 +3,6 @@
 
 #include "core/util.h"
 
-#include <stdlib.h>
-#define KNOB(name, value) (getenv(name) ? atoi(getenv(name)) : (value))
-
 enum {
     /* Two groups of 512 leave a thread 64 registers: room for two tiles of 16 words, and a scan. */
     THREADS = 512,
@@ -15,7 +12,8 @@ enum {
     LIGHT_COST = 48,
     HEAVY_THREADS = 256,
     /* Much less and the tiles behind are not all published; much more and they have left L2. */
-    LAG_PER_CACHE = 4
+    LAG_PER_CACHE = 4,
+    SERIAL_SPAN = 16
 };
 
 typedef struct survey {
@@ -39,6 +37,7 @@ static int cost_of(const pl_node *node) {
 
 static survey survey_pass(const pl_pass *pass, pl_gpu_shape *shape) {
     survey found = {.widest_element = 1};
+    int phase = 0, phase_words = 0;
     for (const pl_node *node = pass->nodes; node < pass->nodes + pass->node_count; node++) {
         int size = pl_types[node->stored].size;
         found.cost += node->uniform ? 0 : cost_of(node);
@@ -48,29 +47,57 @@ static survey survey_pass(const pl_pass *pass, pl_gpu_shape *shape) {
             found.loaded_bytes += size;
             found.loaded_words += PL_MAX_OF(size / 4, 1);
         }
-        if (pl_is_fold(node))
-            shape->fold_words += pl_words_of_fold(node, shape->variant);
+        if (pl_is_fold(node)) {
+            int words = pl_words_of_fold(node, shape->variant);
+            phase_words = (node->phase == phase ? phase_words : 0) + words;
+            phase = node->phase;
+            shape->fold_words += words;
+            shape->widest_fold = PL_MAX_OF(shape->widest_fold, phase_words);
+        }
+        shape->has_checks |= node->op == PL_CHECK;
         shape->has_masked_store |= node->op == PL_STORE && !pl_moves_spans(node);
     }
     return found;
 }
 
-pl_gpu_shape pl_shape_pass(const pl_pass *pass, const pl_device_facts *facts, int variant) {
-    pl_gpu_shape shape = {.variant = variant, .lanes = facts->lanes, .runs = 1};
+static void shape_for_warps(pl_gpu_shape *shape, const survey *found, int max_threads) {
+    int rows = PL_WIDEST_SPAN;
+    shape->threads = HEAVY_THREADS;
+    if (found->cost <= LIGHT_COST) {
+        /* Such a kernel holds one tile, so a thread has room for twice the rows. */
+        int more = (shape->variant & PL_SCHEDULES) == PL_HOLDS_MORE ? 2 : 1;
+        shape->threads = THREADS / more;
+        shape->resident_groups = RESIDENT_GROUPS * more;
+        if (!(shape->variant & PL_FEW_ROWS))
+            rows = more * WORDS_HELD / PL_MAX_OF(found->loaded_words, 1);
+    }
+    shape->threads = PL_MIN_OF(shape->threads, max_threads);
+    /* Without wide accesses, it is neighbouring lanes that should have neighbouring rows. */
+    shape->span = shape->variant & PL_UNALIGNED
+                      ? 1
+                      : PL_MIN_OF(PL_WIDEST_ACCESS / found->widest_element, PL_WIDEST_SPAN);
+    shape->runs = (int)pl_floor_power((size_t)PL_MAX_OF(rows / shape->span, 1));
+}
+
+pl_gpu_shape pl_shape_pass(const pl_pass *pass, const pl_device_facts *facts, int variant,
+                           int max_threads) {
+    pl_gpu_shape shape = {.variant = variant,
+                          .lanes = 1,
+                          .threads = 1,
+                          .runs = 1,
+                          .resident_groups = 1,
+                          .widest_fold = 1};
     survey found = survey_pass(pass, &shape);
     bool is_light = found.cost <= LIGHT_COST;
-    shape.threads = is_light ? KNOB("K_THREADS", THREADS) : HEAVY_THREADS;
-    shape.resident_groups = is_light ? KNOB("K_RES", RESIDENT_GROUPS) : 1;
-    shape.span = variant & PL_SCATTERED
-                     ? KNOB("K_SPAN", 1)
-                     : PL_MIN_OF(PL_WIDEST_ACCESS / found.widest_element, PL_WIDEST_SPAN);
-    int rows = is_light && !(variant & PL_FEW_ROWS)
-                   ? KNOB("K_WORDS", WORDS_HELD) / PL_MAX_OF(found.loaded_words, 1)
-                   : PL_WIDEST_SPAN;
-    shape.runs = (int)pl_floor_power((size_t)PL_MAX_OF(rows / shape.span, 1));
+    if (facts->lanes > 1 && max_threads >= facts->lanes) {
+        shape.lanes = facts->lanes;
+        shape_for_warps(&shape, &found, max_threads);
+    } else {
+        shape.span = is_light ? SERIAL_SPAN : 1;
+    }
     shape.tile_rows = (size_t)shape.threads * (size_t)(shape.runs * shape.span);
-    if ((variant & PL_LOOKS_AHEAD) && is_light && pass->phase_count == 2)
-        shape.lag = facts->cache_bytes / 100 * KNOB("K_LAG", 100 / LAG_PER_CACHE) /
+    if ((variant & PL_SCHEDULES) == PL_LOOKS_AHEAD && is_light && pass->phase_count == 2)
+        shape.lag = facts->cache_bytes / LAG_PER_CACHE /
                     (shape.tile_rows * (size_t)PL_MAX_OF(found.loaded_bytes, 4));
     return shape;
 }

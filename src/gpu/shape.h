@@ -7,11 +7,15 @@
 
 /* A pass has a kernel for each combination of these that its calls need. */
 enum {
-    PL_LOOKS_AHEAD = 1, /* see kernels/pass.cl */
-    PL_WIDE_COUNTS = 2, /* 2^32 rows or more */
-    PL_SCATTERED = 4,   /* a buffer is strided, or not aligned for wide accesses */
-    PL_FEW_ROWS = 8,    /* so few that a shorter kernel is a quicker one */
-    PL_VARIANTS = 16
+    PL_CHAINED = 0,     /* one launch; see kernels/chained.cl */
+    PL_LOOKS_AHEAD = 1, /* the same, for so many rows that memory is the limit */
+    PL_HOLDS_MORE = 2,  /* the same where looking ahead is not possible: more rows to each wait */
+    PL_STEPPED = 3,     /* see kernels/stepped.cl */
+    PL_SCHEDULES = 3,   /* the bits that hold one of the above */
+    PL_WIDE_COUNTS = 4, /* 2^32 rows or more */
+    PL_UNALIGNED = 8,   /* a buffer is not aligned for wide accesses */
+    PL_FEW_ROWS = 16,   /* so few that a shorter kernel is a quicker one */
+    PL_VARIANTS = 32
 };
 
 enum { PL_MOST_FEW_ROWS = 2048, PL_WIDEST_SPAN = 4, PL_WIDEST_ACCESS = 16 };
@@ -20,13 +24,18 @@ typedef struct pl_gpu_shape {
     int variant;
     int lanes, threads, runs, span;
     int resident_groups; /* on one processor; it caps each thread's registers */
-    size_t tile_rows;
-    size_t lag;     /* in tiles, if looking ahead; 0 if that would not pay */
-    int fold_words; /* of all phases */
-    bool has_masked_store;
+    size_t tile_rows;    /* with one lane, of a span: the tile is then chosen for each launch */
+    size_t lag;          /* in tiles, if looking ahead; 0 if that would not pay */
+    int fold_words, widest_fold; /* in all phases, and in one */
+    bool has_masked_store, has_checks;
 } pl_gpu_shape;
 
-pl_gpu_shape pl_shape_pass(const pl_pass *pass, const pl_device_facts *facts, int variant);
+pl_gpu_shape pl_shape_pass(const pl_pass *pass, const pl_device_facts *facts, int variant,
+                           int max_threads);
+
+static inline bool pl_is_stepped(const pl_gpu_shape *shape) {
+    return (shape->variant & PL_SCHEDULES) == PL_STEPPED;
+}
 
 static inline int pl_words_of_fold(const pl_node *fold, int variant) {
     return fold->op == PL_COUNT && !(variant & PL_WIDE_COUNTS) ? 1 : pl_types[fold->type].size / 4;

@@ -119,6 +119,7 @@ pl_value pl_lower_call(pl_scope *scope, const pl_tree *call) {
             pl_expect_arguments(scope, call, 1))
             return pl_convert(scope->graph, pl_lower(scope, call->child), type);
     }
+    pl_reject_lone_operator(scope, call);
     pl_hint hint = pl_hint_for(name);
     for (size_t i = 0; i < PL_LENGTH(functions); i++)
         pl_hint_offer(&hint, pl_word_of(functions[i].name));

@@ -106,7 +106,7 @@ typedef struct pl_fault {
 typedef struct pl_job {
     pl_view buffers[PL_MAX_BUFFERS];
     uint64_t slots[PL_MAX_SLOTS];
-    pl_fault fault; /* in the lowest row, and there the lowest check */
+    pl_fault fault; /* in the lowest row, and there the first to happen */
     size_t scratch; /* bytes of working memory that the last pass used */
 } pl_job;
 
@@ -119,7 +119,7 @@ static inline bool pl_uses_buffer(const pl_node *node) {
 }
 
 static inline void pl_keep_first_fault(pl_fault *kept, pl_fault other) {
-    if (other.row < kept->row || (other.row == kept->row && other.check < kept->check))
+    if (other.row < kept->row)
         *kept = other;
 }
 

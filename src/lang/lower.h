@@ -37,6 +37,8 @@ pl_value pl_lower_call(pl_scope *scope, const pl_tree *call);
 
 /* stages.c */
 bool pl_is_stage(pl_word name);
+/* Rejects `sum` and its like where they stand as a function or a stage. */
+void pl_reject_lone_operator(pl_scope *scope, const pl_tree *call);
 /* Leaves the last rows unfinished. `output` is the type it is stored as, or NULL. */
 pl_value pl_lower_pipeline(pl_scope *scope, const pl_tree *head, const plait_type *output);
 

@@ -5,11 +5,13 @@
 
 #include <stdlib.h>
 
+enum { MAX_ARGUMENTS = 64 };
+
 typedef struct parser {
     pl_source *source;
     pl_token token;
     int consumed; /* where the last token ended */
-    int nesting;
+    int nesting, open_operators;
     pl_tree *free_tree;
 } parser;
 
@@ -25,6 +27,13 @@ static bool accept(parser *p, pl_token_kind kind) {
     return found;
 }
 
+/* As in `filter(it = 0)`, but not `+=` or `=>`. */
+static bool is_stray_assignment(const parser *p) {
+    const char *at = p->source->text + p->token.place.at;
+    return p->token.kind == PL_TOKEN_ASSIGN && p->nesting > 0 && at[1] != '>' &&
+           !strchr("+-*/%&|^", at[-1]);
+}
+
 static void reject_token(parser *p, const char *expected) {
     pl_place place = p->token.place;
     if (p->token.kind == PL_TOKEN_END)
@@ -38,7 +47,7 @@ static void reject_token(parser *p, const char *expected) {
     else
         pl_reject(p->source, place, "expected %s, not '%.*s'%s", expected,
                   PL_TEXT(pl_word_at(p->source->text, place)),
-                  p->token.kind == PL_TOKEN_ASSIGN ? "; did you mean '=='?" : "");
+                  is_stray_assignment(p) ? "; did you mean '=='?" : "");
 }
 
 static void expect(parser *p, pl_token_kind kind, const char *expected) {
@@ -67,6 +76,8 @@ static void extend(parser *p, pl_tree *tree, int start) {
 }
 
 static void adopt(parser *p, pl_tree *tree, pl_tree *child) {
+    if (tree->child_count == MAX_ARGUMENTS)
+        pl_reject(p->source, child->whole, "nothing takes this many arguments");
     if (p->source->status != PLAIT_OK)
         return;
     pl_tree **link = &tree->child;
@@ -82,9 +93,9 @@ static void adopt(parser *p, pl_tree *tree, pl_tree *child) {
 
 static pl_tree *parse_expression(parser *p);
 
-/* All recursion passes through here, so that no text can overflow the stack. */
+/* Bounds the recursion, so that no text can overflow the stack. */
 static pl_tree *parse_nested(parser *p, pl_tree *(*parse)(parser *)) {
-    if (p->nesting >= PL_MAX_DEPTH)
+    if (PL_MAX_OF(p->nesting, p->open_operators) >= PL_MAX_DEPTH)
         reject_depth(p, p->token.place);
     if (p->source->status != PLAIT_OK)
         return start_tree(p, PL_SYNTAX_NAME);
@@ -153,7 +164,9 @@ static pl_tree *parse_binary(parser *p, int above) {
     while (precedences[p->token.kind] > above && p->source->status == PLAIT_OK) {
         pl_tree *tree = start_tree(p, PL_SYNTAX_BINARY);
         adopt(p, tree, left);
+        p->open_operators++;
         adopt(p, tree, parse_binary(p, precedences[tree->token.kind]));
+        p->open_operators--;
         left = tree;
     }
     return left;

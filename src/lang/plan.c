@@ -130,6 +130,11 @@ static void lower_statement(planner *p, int number) {
     scope->symbols[scope->symbol_count++] = symbol;
 }
 
+static bool has_name_out(const planner *p) {
+    return pl_same_word(p->program.statements[p->program.statement_count - 1].name,
+                        pl_word_of("out"));
+}
+
 static plait_status check_all_used(planner *p) {
     const pl_symbol *input = p->scope.symbols;
     for (int i = 0; i < p->binding_count; i++) {
@@ -142,7 +147,9 @@ static plait_status check_all_used(planner *p) {
             for (int j = 0; j < p->program.statement_count; j++)
                 pl_hint_offer(&hint, p->program.statements[j].name);
             return pl_fail(PLAIT_ERROR_PROGRAM, "the output '%s' is never assigned%s", name,
-                           hint.text[0] ? hint.text : "; a last statement with no name is 'out'");
+                           hint.text[0] || !has_name_out(p)
+                               ? hint.text
+                               : "; a last statement with no name is 'out'");
         }
     }
     return PLAIT_OK;

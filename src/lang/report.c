@@ -24,7 +24,8 @@ static plait_status explain(const pl_plan *plan, const pl_requirement *requireme
     const pl_place *places = requirement->places;
     switch (requirement->need) {
     case PL_NEED_NOT_NEGATIVE:
-        return pl_fail(PLAIT_ERROR_FAULT, "this count is %" PRId64 ", but may not be negative",
+        return pl_fail(PLAIT_ERROR_FAULT,
+                       "this count is %" PRId64 ", but may not be negative (or 2^63 and up)",
                        (int64_t)a);
     case PL_NEED_EQUAL:
         return pl_fail(PLAIT_ERROR_LENGTH,

@@ -49,6 +49,11 @@ void pl_join_rows(pl_scope *scope, int length, int mask, pl_place place) {
         pl_require(scope->graph, (pl_requirement){.need = PL_NEED_EQUAL,
                                                   .slots = {rows->length, length},
                                                   .places = {rows->named_at, place}});
+        /* The rows must wait for the length that is known last, or they would run unchecked. */
+        if (scope->graph->slot_stage[length] > scope->graph->slot_stage[rows->length]) {
+            rows->length = length;
+            rows->named_at = place;
+        }
     }
 }
 

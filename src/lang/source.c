@@ -77,7 +77,7 @@ static int edit_distance(pl_word a, pl_word b) {
 }
 
 pl_hint pl_hint_for(pl_word unknown) {
-    return (pl_hint){.unknown = unknown, .distance = unknown.length / 3 + 2};
+    return (pl_hint){.unknown = unknown, .distance = (unknown.length + 1) / 3 + 1};
 }
 
 void pl_hint_offer(pl_hint *hint, pl_word name) {

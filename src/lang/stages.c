@@ -42,12 +42,21 @@ static void lower_count(const stage_use *use) {
                          PLAIT_I64);
 }
 
+static const struct {
+    const char *name;
+    pl_op combine;
+} operators[] = {{"sum", PL_ADD}, {"product", PL_MUL}, {"min", PL_MIN}, {"max", PL_MAX},
+                 {"and", PL_AND}, {"or", PL_OR},       {"xor", PL_XOR}};
+
+static bool is_operator(pl_word name) {
+    for (size_t i = 0; i < PL_LENGTH(operators); i++) {
+        if (pl_same_word(name, pl_word_of(operators[i].name)))
+            return true;
+    }
+    return false;
+}
+
 static bool find_operator(const stage_use *use, pl_op *combine) {
-    static const struct {
-        const char *name;
-        pl_op combine;
-    } operators[] = {{"sum", PL_ADD}, {"product", PL_MUL}, {"min", PL_MIN}, {"max", PL_MAX},
-                     {"and", PL_AND}, {"or", PL_OR},       {"xor", PL_XOR}};
     pl_source *source = &use->scope->graph->source;
     const pl_tree *tree = use->call->child;
     pl_hint hint = pl_hint_for(pl_word_of_tree(use->scope, tree));
@@ -131,13 +140,18 @@ static pl_value lower_loop(pl_scope *scope, const pl_tree *body, int count, pl_v
         pl_reject(&graph->source, body->whole,
                   "a later step turns %s into %s; cast the result to one type",
                   pl_types[first.type].name, pl_types[next.type].name);
-    /* Checks in the body read the mask, and need the loop even if its result is unused. */
-    bool has_checks = graph->pending_count > pending;
-    pl_node repeat =
-        pl_make_node(PL_REPEAT, type, it.node, next.node, has_checks ? scope->rows.mask : PL_NONE);
+    /* Checks in the body may read what its result does not, and need the loop even if it is unused.
+     */
+    int latest_check = PL_NONE;
+    for (int i = pending; i < graph->pending_count; i++) {
+        if (latest_check == PL_NONE ||
+            pl_node_at(graph, graph->pending[i])->phase > pl_node_at(graph, latest_check)->phase)
+            latest_check = graph->pending[i];
+    }
+    pl_node repeat = pl_make_node(PL_REPEAT, type, it.node, next.node, latest_check);
     repeat.ref = count;
     int last = pl_add_node(graph, repeat);
-    if (has_checks)
+    if (latest_check != PL_NONE)
         pl_defer(graph, last);
     return pl_typed(last, first.type);
 }
@@ -201,7 +215,15 @@ bool pl_is_stage(pl_word name) {
     return find_stage(name) != NULL;
 }
 
+void pl_reject_lone_operator(pl_scope *scope, const pl_tree *call) {
+    pl_word name = pl_word_of_tree(scope, call);
+    if (is_operator(name))
+        pl_reject(&scope->graph->source, call->token.place,
+                  "to combine an array's values, write '|> reduce(%.*s)'", PL_TEXT(name));
+}
+
 static void reject_stage(pl_scope *scope, const pl_tree *call) {
+    pl_reject_lone_operator(scope, call);
     pl_hint hint = pl_hint_for(pl_word_of_tree(scope, call));
     for (size_t i = 0; i < PL_LENGTH(stages); i++)
         pl_hint_offer(&hint, pl_word_of(stages[i].name));

@@ -6,7 +6,7 @@
 #define TEAM_START 2500.0
 #define LEAST_SHARE 1500.0
 
-enum { TOO_FEW_ROWS = 256 };
+enum { TOO_FEW_ROWS = 256, MEASURED_VECTOR_BYTES = 32 };
 
 static double time_per_row(const pl_node *node) {
     double lanes = pl_types[node->type].size == 8 ? 2 : 1;
@@ -28,7 +28,7 @@ static double time_per_row(const pl_node *node) {
     }
 }
 
-int pl_place_threads(const pl_pass *pass, const pl_job *job, int threads) {
+int pl_place_threads(const pl_pass *pass, const pl_job *job, int threads, int vector_bytes) {
     uint64_t rows = job->slots[pass->length];
     if (rows <= TOO_FEW_ROWS)
         return 1;
@@ -39,6 +39,6 @@ int pl_place_threads(const pl_pass *pass, const pl_job *job, int threads) {
         else if (!node->uniform)
             time += times_run * time_per_row(node);
     }
-    double shares = (time - TEAM_START) / LEAST_SHARE;
+    double shares = (time * MEASURED_VECTOR_BYTES / vector_bytes - TEAM_START) / LEAST_SHARE;
     return shares < 2 ? 1 : (int)PL_MIN_OF(shares, threads);
 }

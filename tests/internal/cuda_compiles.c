@@ -27,29 +27,37 @@ static const struct sample {
     {"y = x |> filter(it)", PLAIT_BOOL},
     {"y = 3*x + 1 |> filter(it > 0) |> scan(sum)", PLAIT_I32},
     {"y = x |> reduce(sum)", PLAIT_I32},
-    {"y = x |> scan(sum) |> filter(it % 3 && index < len(x)) |> scan(max) |> reduce(xor)", PLAIT_U64},
+    {"y = x |> scan(sum) |> filter(it % 3 && index < len(x)) |> scan(max) |> reduce(xor)",
+     PLAIT_U64},
     {"y = x[index / 2] << x >> 1", PLAIT_I16},
     {"y = x |> repeat(3, fma(sqrt(abs(it)), f32(random(1, index)), -it))", PLAIT_F32},
     {"m = x |> reduce(max); y = u8(x / (m + x[0]))", PLAIT_F64},
 };
 
-static const int variants[] = {0, PL_LOOKS_AHEAD, PL_FEW_ROWS | PL_SCATTERED, PL_LOOKS_AHEAD | PL_WIDE_COUNTS | PL_SCATTERED};
+static const int variants[] = {PL_CHAINED, PL_LOOKS_AHEAD, PL_STEPPED,
+                               PL_CHAINED | PL_FEW_ROWS | PL_UNALIGNED,
+                               PL_HOLDS_MORE | PL_WIDE_COUNTS};
+
+static const pl_device_facts facts = {.prelude = "gpu/cuda/prelude.cl",
+                                      .shuffles = PL_SHUFFLES_NVIDIA,
+                                      .lanes = 32,
+                                      .max_threads = 1024,
+                                      .cache_bytes = 50 << 20,
+                                      .has_f64 = true};
 
 static void compile(const pl_pass *pass, const pl_gpu_shape *shape, int architecture) {
     char *source;
     void *binary;
     size_t size;
-    assert_int_equal(pl_emit(pass, shape, pl_cuda_driver.prelude, &source), PLAIT_OK);
+    assert_int_equal(pl_emit(pass, shape, &facts, &source), PLAIT_OK);
     if (pl_nvrtc_compile(nvrtc, architecture, source, &binary, &size) != PLAIT_OK)
         fail_msg("%s", plait_error());
     assert_non_null(memmem(binary, size, "run_pass", strlen("run_pass")));
-    if (getenv("DUMP")) { static int n; char name[64]; sprintf(name, "/tmp/k/%02d_%d.cu", n++, shape->variant); FILE *f = fopen(name, "w"); fputs(source, f); fclose(f); }
     free(binary);
     free(source);
 }
 
 static void compile_sample(const struct sample *sample, int architecture) {
-    const pl_device_facts facts = {.lanes = 32, .processors = 132, .cache_bytes = 50 << 20};
     const pl_binding bindings[] = {{"x", PLAIT_ROLE_IN, (uint8_t)sample->type, PL_ARRAY},
                                    {"y", PLAIT_ROLE_OUT, (uint8_t)sample->type, PL_ARRAY}};
     pl_plan *plan;
@@ -57,8 +65,8 @@ static void compile_sample(const struct sample *sample, int architecture) {
         fail_msg("%s", plait_error());
     for (const pl_pass *pass = plan->passes; pass < plan->passes + plan->pass_count; pass++) {
         for (size_t i = 0; i < PL_LENGTH(variants); i++) {
-            pl_gpu_shape shape = pl_shape_pass(pass, &facts, variants[i]);
-            if (shape.lag > 0 || !(variants[i] & PL_LOOKS_AHEAD))
+            pl_gpu_shape shape = pl_shape_pass(pass, &facts, variants[i], facts.max_threads);
+            if (shape.lag > 0 || variants[i] != PL_LOOKS_AHEAD)
                 compile(pass, &shape, architecture);
         }
     }
@@ -81,7 +89,8 @@ static void a_broken_kernel_gives_the_log(void **state) {
     (void)state;
     void *binary;
     size_t size;
-    assert_int_equal(pl_nvrtc_compile(nvrtc, HOPPER, "no_such_type x;", &binary, &size), PLAIT_ERROR_DEVICE);
+    assert_int_equal(pl_nvrtc_compile(nvrtc, HOPPER, "no_such_type x;", &binary, &size),
+                     PLAIT_ERROR_DEVICE);
     assert_non_null(strstr(plait_error(), "no_such_type"));
 }
 

@@ -111,6 +111,7 @@ void JOIN(pl_install, ISA)(pl_loops *loops) {
     pthread_once(&prepared, prepare_simd);
 
     loops->name = STRING(ISA);
+    loops->vector_bytes = VECTOR_BYTES;
     install_u32(loops);
     install_i32(loops);
     install_f32(loops);

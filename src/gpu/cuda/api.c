@@ -1,15 +1,8 @@
 #include "gpu/cuda/api.h"
 
-#include "core/process.h"
 #include "core/util.h"
 
-#include <pthread.h>
-#include <stdio.h>
-
 pl_cuda_api pl_cuda;
-
-static char failure[256];
-static unsigned loaded_at_fork_depth;
 
 plait_status pl_cuda_check(int result, const char *action) {
     if (result == 0)
@@ -30,19 +23,7 @@ static plait_status open_driver(void) {
     return pl_cuda_check(pl_cuda.cuInit(0), "start the NVIDIA driver");
 }
 
-static void load_once(void) {
-    loaded_at_fork_depth = pl_fork_depth();
-    if (open_driver() != PLAIT_OK)
-        snprintf(failure, sizeof failure, "%s", plait_error());
-}
-
 plait_status pl_cuda_load(void) {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, load_once);
-    if (failure[0])
-        return pl_fail(PLAIT_ERROR_DEVICE, "%s", failure);
-    if (loaded_at_fork_depth != pl_fork_depth())
-        return pl_fail(PLAIT_ERROR_DEVICE,
-                       "CUDA was started before a fork, so the child cannot use it");
-    return PLAIT_OK;
+    static pl_once once = PL_ONCE_INITIALIZER;
+    return pl_start_once(&once, open_driver, "CUDA");
 }

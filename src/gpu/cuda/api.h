@@ -12,6 +12,8 @@ typedef struct cu_pool_properties {
 
 enum {
     CU_OUT_OF_MEMORY = 2,
+    CU_NON_BLOCKING = 1,
+    CU_ATTRIBUTE_MAX_THREADS = 1,
     CU_ATTRIBUTE_WARP_SIZE = 10,
     CU_ATTRIBUTE_PROCESSORS = 16,
     CU_ATTRIBUTE_L2_BYTES = 38,
@@ -42,6 +44,7 @@ enum {
     X(cuCtxPushCurrent_v2, void *)                                                        \
     X(cuCtxPopCurrent_v2, void **)                                                        \
     X(cuStreamCreate, void **, unsigned)                                                  \
+    X(cuStreamGetCtx, void *, void **)                                                    \
     X(cuStreamDestroy_v2, void *)                                                         \
     X(cuStreamSynchronize, void *)                                                        \
     X(cuMemPoolCreate, void **, const cu_pool_properties *)                               \

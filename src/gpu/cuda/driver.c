@@ -8,18 +8,19 @@
 #include <stdlib.h>
 
 /* Freed memory stays in the pool up to this part of the device's. */
-enum { POOLED_FRACTION = 32, MAX_ARGUMENTS = 1024 };
+enum { POOLED_FRACTION = 32, ARGUMENT_BYTES = 4096 };
 
 struct pl_device {
-    int ordinal, handle, architecture;
+    int ordinal, handle, architecture, driver_version;
     size_t memory_bytes;
     const pl_nvrtc *nvrtc;
-    void *context, *stream;
-    void *pool; /* NULL where the device has none */
+    void *context, *streams[PL_QUEUES];
+    bool borrows_stream; /* the first is the caller's */
+    void *pool;          /* NULL where the device has none */
 };
 
-struct pl_kernel {
-    void *module, *function;
+struct pl_module {
+    void *handle, *functions[PL_ENTRIES];
 };
 
 static int attribute(const pl_device *device, int which) {
@@ -35,15 +36,15 @@ static plait_status count_devices(int *count) {
 }
 
 static plait_status identify(int ordinal, pl_device *device) {
-    int version;
     *device = (pl_device){.ordinal = ordinal};
     PL_TRY(pl_cuda_check(pl_cuda.cuDeviceGet(&device->handle, ordinal), "find the GPU"));
     PL_TRY(pl_cuda_check(pl_cuda.cuDeviceTotalMem_v2(&device->memory_bytes, device->handle),
                          "size its memory"));
-    PL_TRY(pl_cuda_check(pl_cuda.cuDriverGetVersion(&version), "read the driver's version"));
+    PL_TRY(pl_cuda_check(pl_cuda.cuDriverGetVersion(&device->driver_version),
+                         "read the driver's version"));
     device->architecture =
         10 * attribute(device, CU_ATTRIBUTE_MAJOR) + attribute(device, CU_ATTRIBUTE_MINOR);
-    return pl_nvrtc_find(version, device->architecture, &device->nvrtc);
+    return pl_nvrtc_find(device->driver_version, device->architecture, &device->nvrtc);
 }
 
 static plait_status describe(int ordinal, pl_device_facts *facts) {
@@ -52,9 +53,21 @@ static plait_status describe(int ordinal, pl_device_facts *facts) {
     PL_TRY(identify(ordinal, &device));
     PL_TRY(
         pl_cuda_check(pl_cuda.cuDeviceGetName(name, sizeof name, device.handle), "read its name"));
-    *facts = (pl_device_facts){.lanes = attribute(&device, CU_ATTRIBUTE_WARP_SIZE),
+    *facts = (pl_device_facts){.prelude = "gpu/cuda/prelude.cl",
+                               .shuffles = PL_SHUFFLES_NVIDIA,
+                               .lanes = attribute(&device, CU_ATTRIBUTE_WARP_SIZE),
+                               .max_threads = attribute(&device, CU_ATTRIBUTE_MAX_THREADS),
                                .processors = attribute(&device, CU_ATTRIBUTE_PROCESSORS),
-                               .cache_bytes = (size_t)attribute(&device, CU_ATTRIBUTE_L2_BYTES)};
+                               .cache_bytes = (size_t)attribute(&device, CU_ATTRIBUTE_L2_BYTES),
+                               .memory_bytes = device.memory_bytes,
+                               .max_allocation = device.memory_bytes,
+                               .max_argument_bytes = ARGUMENT_BYTES,
+                               .has_addresses = true,
+                               .groups_may_wait = true,
+                               .has_f64 = true,
+                               .has_denormals = true,
+                               .has_exact_divide = true};
+    pl_nvrtc_describe(device.nvrtc, device.architecture, facts->compiler, sizeof facts->compiler);
     snprintf(facts->description, sizeof facts->description,
              "%s, sm_%d, %d multiprocessors, %zu MiB", name, device.architecture, facts->processors,
              device.memory_bytes >> 20);
@@ -72,9 +85,11 @@ static void leave(pl_device *device) {
 
 static void close_device(pl_device *device) {
     if (device->context && pl_cuda.cuCtxPushCurrent_v2(device->context) == 0) {
-        if (device->stream) {
-            pl_cuda.cuStreamSynchronize(device->stream);
-            pl_cuda.cuStreamDestroy_v2(device->stream);
+        if (device->streams[0])
+            pl_cuda.cuStreamSynchronize(device->streams[0]);
+        for (int i = 0; i < PL_QUEUES; i++) {
+            if (device->streams[i] && (i > 0 || !device->borrows_stream))
+                pl_cuda.cuStreamDestroy_v2(device->streams[i]);
         }
         if (device->pool)
             pl_cuda.cuMemPoolDestroy(device->pool);
@@ -85,9 +100,28 @@ static void close_device(pl_device *device) {
     free(device);
 }
 
-/* The stream is a blocking one, so it runs after what the caller has put on the default stream. */
-static plait_status create_stream_and_pool(pl_device *device) {
-    PL_TRY(pl_cuda_check(pl_cuda.cuStreamCreate(&device->stream, 0), "create a stream"));
+/* The first is a blocking stream, so it runs after what the caller has put on the default one. */
+static plait_status add_queue(pl_device *device, int queue) {
+    device->streams[queue] = NULL;
+    device->borrows_stream &= queue > 0;
+    return pl_cuda_check(
+        pl_cuda.cuStreamCreate(&device->streams[queue], queue > 0 ? CU_NON_BLOCKING : 0),
+        "create a stream");
+}
+
+static plait_status borrow_stream(pl_device *device, void *stream) {
+    void *context;
+    PL_TRY(pl_cuda_check(pl_cuda.cuStreamGetCtx(stream, &context), "use the given stream"));
+    if (context != device->context)
+        return pl_fail(PLAIT_ERROR_ARGUMENT,
+                       "the given stream is not of this GPU's primary context");
+    device->streams[0] = stream;
+    device->borrows_stream = true;
+    return PLAIT_OK;
+}
+
+static plait_status create_stream_and_pool(pl_device *device, void *stream) {
+    PL_TRY(stream ? borrow_stream(device, stream) : add_queue(device, 0));
     if (!attribute(device, CU_ATTRIBUTE_HAS_POOLS))
         return PLAIT_OK;
     cu_pool_properties properties = {.allocation_type = CU_POOL_PINNED,
@@ -101,21 +135,21 @@ static plait_status create_stream_and_pool(pl_device *device) {
         "size the memory pool");
 }
 
-static plait_status set_up(pl_device *device, int ordinal) {
+static plait_status set_up(pl_device *device, int ordinal, void *stream) {
     PL_TRY(identify(ordinal, device));
     PL_TRY(pl_cuda_check(pl_cuda.cuDevicePrimaryCtxRetain(&device->context, device->handle),
                          "start its context"));
     PL_TRY(enter(device));
-    plait_status status = create_stream_and_pool(device);
+    plait_status status = create_stream_and_pool(device, stream);
     leave(device);
     return status;
 }
 
-static plait_status open_device(int ordinal, pl_device **result) {
+static plait_status open_device(int ordinal, void *stream, pl_device **result) {
     pl_device *device = malloc(sizeof *device);
     if (!device)
         return pl_no_memory();
-    plait_status status = set_up(device, ordinal);
+    plait_status status = set_up(device, ordinal, stream);
     if (status == PLAIT_OK)
         *result = device;
     else
@@ -125,10 +159,9 @@ static plait_status open_device(int ordinal, pl_device **result) {
 
 static plait_status allocate(pl_device *device, size_t bytes, void **memory) {
     char action[48];
-    bytes += bytes == 0;
-    int result = device->pool
-                     ? pl_cuda.cuMemAllocFromPoolAsync(memory, bytes, device->pool, device->stream)
-                     : pl_cuda.cuMemAlloc_v2(memory, bytes);
+    int result = device->pool ? pl_cuda.cuMemAllocFromPoolAsync(memory, bytes, device->pool,
+                                                                device->streams[0])
+                              : pl_cuda.cuMemAlloc_v2(memory, bytes);
     if (result == 0)
         return PLAIT_OK;
     snprintf(action, sizeof action, "allocate %zu bytes", bytes);
@@ -137,19 +170,20 @@ static plait_status allocate(pl_device *device, size_t bytes, void **memory) {
 
 static void release(pl_device *device, void *memory) {
     if (device->pool)
-        pl_cuda.cuMemFreeAsync(memory, device->stream);
+        pl_cuda.cuMemFreeAsync(memory, device->streams[0]);
     else
         pl_cuda.cuMemFree_v2(memory);
 }
 
-static plait_status allocate_pinned(pl_device *device, size_t bytes, void **memory) {
+static plait_status allocate_pinned(pl_device *device, size_t bytes, pl_pinned *pinned) {
     (void)device;
-    return pl_cuda_check(pl_cuda.cuMemHostAlloc(memory, bytes, CU_HOST_MAPPED), "pin host memory");
+    return pl_cuda_check(pl_cuda.cuMemHostAlloc(&pinned->memory, bytes, CU_HOST_MAPPED),
+                         "pin host memory");
 }
 
-static void release_pinned(pl_device *device, void *memory) {
+static void release_pinned(pl_device *device, pl_pinned pinned) {
     (void)device;
-    pl_cuda.cuMemFreeHost(memory);
+    pl_cuda.cuMemFreeHost(pinned.memory);
 }
 
 /* One stray access would end all CUDA work in the process, the caller's too. */
@@ -167,66 +201,77 @@ static plait_status check_address(pl_device *device, const void *address) {
                    "%p is not device memory; pass host memory with PLAIT_SPAN", address);
 }
 
-static void unload(pl_device *device, pl_kernel *kernel) {
-    if (kernel->module) {
-        /* A launch that has signalled may not have left the GPU yet. */
-        pl_cuda.cuStreamSynchronize(device->stream);
-        pl_cuda.cuModuleUnload(kernel->module);
-    }
-    free(kernel);
+static void unload(pl_device *device, pl_module *module) {
+    /* A launch that has signalled may not have left the GPU yet. */
+    pl_cuda.cuStreamSynchronize(device->streams[0]);
+    if (module->handle)
+        pl_cuda.cuModuleUnload(module->handle);
+    free(module);
 }
 
-static plait_status load(pl_kernel *kernel, const void *binary) {
-    PL_TRY(pl_cuda_check(pl_cuda.cuModuleLoadData(&kernel->module, binary), "load a kernel"));
-    return pl_cuda_check(pl_cuda.cuModuleGetFunction(&kernel->function, kernel->module, "run_pass"),
-                         "find a kernel");
+static plait_status load(pl_module *module, const pl_binary *binary, int entries) {
+    static const char *const names[] = PL_ENTRY_NAMES;
+    PL_TRY(
+        pl_cuda_check(pl_cuda.cuModuleLoadData(&module->handle, binary->bytes), "load a kernel"));
+    for (int i = 0; i < entries; i++)
+        PL_TRY(pl_cuda_check(
+            pl_cuda.cuModuleGetFunction(&module->functions[i], module->handle, names[i]),
+            "find a kernel"));
+    return PLAIT_OK;
 }
 
-static plait_status build(pl_device *device, const char *source, pl_kernel **result) {
-    void *binary;
-    size_t size;
-    PL_TRY(pl_nvrtc_compile(device->nvrtc, device->architecture, source, &binary, &size));
-    pl_kernel *kernel = calloc(1, sizeof *kernel);
-    plait_status status = kernel ? load(kernel, binary) : pl_no_memory();
-    free(binary);
+/* A kernel's launch bounds make it fit the groups that it was written for. */
+static plait_status build(pl_device *device, const char *source, pl_binary *binary, int entries,
+                          pl_module **result, int *max_threads) { /* NOLINT(*non-const-parameter) */
+    (void)max_threads;
+    if (source)
+        PL_TRY(pl_nvrtc_compile(device->nvrtc, device->architecture, source, &binary->bytes,
+                                &binary->size));
+    pl_module *module = calloc(1, sizeof *module);
+    if (!module)
+        return pl_no_memory();
+    plait_status status = load(module, binary, entries);
     if (status == PLAIT_OK)
-        *result = kernel;
-    else if (kernel)
-        unload(device, kernel);
+        *result = module;
+    else
+        unload(device, module);
     return status;
 }
 
-static plait_status clear(pl_device *device, void *memory, size_t bytes) {
-    return pl_cuda_check(pl_cuda.cuMemsetD8Async(memory, 0, bytes, device->stream), "clear memory");
+static plait_status clear(pl_device *device, int queue, void *memory, size_t bytes) {
+    return pl_cuda_check(pl_cuda.cuMemsetD8Async(memory, 0, bytes, device->streams[queue]),
+                         "clear memory");
 }
 
-static plait_status copy(pl_device *device, const pl_view *to, const pl_view *from, size_t bytes) {
+static plait_status copy(pl_device *device, int queue, const pl_view *to, const pl_view *from,
+                         size_t bytes) {
     return pl_cuda_check(pl_cuda.cuMemcpyAsync((char *)to->memory + to->offset,
                                                (char *)from->memory + from->offset, bytes,
-                                               device->stream),
+                                               device->streams[queue]),
                          "copy data");
 }
 
-static plait_status launch(pl_device *device, const pl_launch *what) {
-    void *arguments[MAX_ARGUMENTS];
+static plait_status launch(pl_device *device, int queue, const pl_launch *what) {
+    void *arguments[ARGUMENT_BYTES / sizeof *what->arguments];
     for (size_t i = 0; i < what->argument_count; i++)
-        arguments[i] = (void *)&what->arguments[i].bits;
-    return pl_cuda_check(pl_cuda.cuLaunchKernel(what->kernel->function, (unsigned)what->groups, 1,
-                                                1, (unsigned)what->threads, 1, 1, 0, device->stream,
-                                                arguments, NULL),
+        arguments[i] = (void *)&what->arguments[i];
+    return pl_cuda_check(pl_cuda.cuLaunchKernel(what->module->functions[what->entry],
+                                                (unsigned)what->groups, 1, 1,
+                                                (unsigned)what->threads, 1, 1, 0,
+                                                device->streams[queue], arguments, NULL),
                          "launch a kernel");
 }
 
-static plait_status wait(pl_device *device) {
-    return pl_cuda_check(pl_cuda.cuStreamSynchronize(device->stream), "finish its work");
+static plait_status wait(pl_device *device, int queue) {
+    return pl_cuda_check(pl_cuda.cuStreamSynchronize(device->streams[queue]), "finish its work");
 }
 
 const pl_driver pl_cuda_driver = {
     .name = "cuda",
-    .prelude = "gpu/cuda/prelude.cl",
     .count_devices = count_devices,
     .describe = describe,
     .open = open_device,
+    .add_queue = add_queue,
     .close = close_device,
     .enter = enter,
     .leave = leave,

@@ -22,6 +22,8 @@
     X(nvrtcGetPTXSize, void *, size_t *)                                                          \
     X(nvrtcGetPTX, void *, char *)
 
+#define NO_CONTRACTION "--fmad=false"
+
 enum { MAX_ARCHITECTURES = 64 };
 
 struct pl_nvrtc {
@@ -96,9 +98,13 @@ plait_status pl_nvrtc_find(int driver_version, int architecture, const pl_nvrtc 
         return PLAIT_OK;
     return pl_fail(
         PLAIT_ERROR_DEVICE,
-        "no NVRTC: install libnvrtc from CUDA %d or older, with support for sm_%d, on the "
-        "loader's path or in $CUDA_HOME",
+        "no NVRTC from CUDA %d or older for sm_%d, on the loader's path or in $CUDA_HOME; "
+        "the device \"opencl\" reaches the GPU without it",
         driver_version / 1000, architecture);
+}
+
+void pl_nvrtc_describe(const pl_nvrtc *nvrtc, int architecture, char *text, size_t size) {
+    snprintf(text, size, "NVRTC %d sm_%d " NO_CONTRACTION, nvrtc->version, architecture);
 }
 
 typedef int size_getter(void *program, size_t *size);
@@ -121,7 +127,7 @@ plait_status pl_nvrtc_compile(const pl_nvrtc *nvrtc, int architecture, const cha
     char target[32];
     snprintf(target, sizeof target, "-arch=%s_%d", is_native ? "sm" : "compute", nearest);
     /* The last is known from 12.9, whose own cache would load the driver. */
-    const char *const options[] = {target, "--fmad=false", "-w", "--no-cache"};
+    const char *const options[] = {target, NO_CONTRACTION, "-w", "--no-cache"};
 
     void *program;
     if (nvrtc->api.nvrtcCreateProgram(&program, source, "pass.cu", 0, NULL, NULL) != 0)

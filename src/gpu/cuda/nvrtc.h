@@ -10,6 +10,9 @@ typedef struct pl_nvrtc pl_nvrtc;
  * cuDriverGetVersion; architectures are as in sm_90. */
 plait_status pl_nvrtc_find(int driver_version, int architecture, const pl_nvrtc **nvrtc);
 
+/* Names the release and the options, for the disk cache. */
+void pl_nvrtc_describe(const pl_nvrtc *nvrtc, int architecture, char *text, size_t size);
+
 /* `*binary` is for cuModuleLoadData, and the caller's to free. */
 plait_status pl_nvrtc_compile(const pl_nvrtc *nvrtc, int architecture, const char *source,
                               void **binary, size_t *size);

@@ -17,9 +17,7 @@ typedef double f64;
 #define GLOBAL
 #define LOCAL
 #define DECLARE_LOCAL __shared__
-#define ALIGNED(bytes) __attribute__((aligned(bytes)))
 
-#define HAS_F64 1
 #define MATH(function, a) function
 #define QUOTIENT(type, a, b) ((a) / (b))
 #define f32_of_bits(bits) __uint_as_float(bits)
@@ -33,14 +31,15 @@ typedef double f64;
 #define group_barrier() __syncthreads()
 #define warp_barrier() __syncwarp()
 #define in_all_lanes(truth) __all_sync(~0u, truth)
-#define read_lane(word, lane) __shfl_sync(~0u, word, lane)
-#define read_opposite_lane(word, bit) __shfl_xor_sync(~0u, word, bit)
+#define shuffle_from(word, lane) __shfl_sync(~0u, word, lane)
+#define shuffle_across(word, bit) __shfl_xor_sync(~0u, word, bit)
 
 /* Told that a warp branches as one, the compiler leaves out a second copy of every shuffle. */
-#define same_in_warp(value) read_lane(value, 0)
+#define same_in_warp(value) shuffle_from(value, 0)
 
 /* Adds 1, wraps to 0 after `last`, and gives the old value. */
 #define count_round(counter, last) atomicInc(counter, last)
+#define lower_to(address, value) atomicMin(address, value)
 #define raise_to(address, value) atomicMax(address, value)
 
 #if __CUDA_ARCH__ >= 700
@@ -53,7 +52,8 @@ typedef double f64;
 #define RELAXED "volatile"
 #endif
 #define device_fence() asm volatile(FENCE(DEVICE_SCOPE) : : : "memory")
-#define system_fence() asm volatile(FENCE("sys") : : : "memory")
+/* Puts what a thread has written to the mailbox ahead of any signal. */
+#define result_fence() asm volatile(FENCE("sys") : : : "memory")
 
 /* Whole and unordered, straight from or to the cache that all groups share. */
 INLINE u64 read_shared(const u64 *from) {

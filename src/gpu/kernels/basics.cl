@@ -1,7 +1,8 @@
 /* How rows are dealt to threads, and the types that the emitted code builds on.
  *
  * A group works on one tile. Each of its warps has a stretch of RUNS runs, and in each run each
- * lane has SPAN neighbouring rows, which it moves in one access. */
+ * lane has SPAN neighbouring rows, which it moves in one access. A warp is LANES threads that
+ * exchange values, whether or not the hardware runs them together. */
 #include "gpu/kernels/shared.h"
 #include "ops/ops.h"
 
@@ -12,16 +13,31 @@
 
 #define lane_number() (thread_number() % LANES)
 
+/* A warp's local memory. */
 typedef struct {
-    GLOBAL char *first;
-    i64 stride;
-    u64 count;
-} buffer_t;
+    u64 packed[HAS_MASKED_STORE ? RUN_ROWS : 1];
+    u32 exchanged[HAS_SHUFFLES ? 1 : LANES];
+} staging_t;
 
-INLINE buffer_t buffer_of(GLOBAL char *first, i64 stride, u64 count) {
-    buffer_t buffer = {first, stride, count};
-    return buffer;
+typedef struct {
+    int number;
+    LOCAL staging_t *staging;
+} warp_t;
+
+#if HAS_SHUFFLES
+#define read_lane(warp, word, lane) shuffle_from(word, lane)
+#define read_opposite_lane(warp, word, bit) shuffle_across(word, bit)
+#else
+/* The whole group must call it together. */
+INLINE u32 read_lane(warp_t warp, u32 word, int lane) {
+    warp.staging->exchanged[lane_number()] = word;
+    warp_barrier();
+    word = warp.staging->exchanged[lane];
+    warp_barrier();
+    return word;
 }
+#define read_opposite_lane(warp, word, bit) read_lane(warp, word, lane_number() ^ (bit))
+#endif
 
 /* A thread's part of a tile. */
 typedef struct {
@@ -30,8 +46,7 @@ typedef struct {
     bool is_full;
 } part_t;
 
-INLINE part_t part_of(u32 tile, u64 rows, int warp) {
-    u64 start = (u64)tile * TILE_ROWS, left = rows - start;
+INLINE part_t part_of(u64 start, u64 left, int warp) {
     int offset = warp * RUNS * RUN_ROWS + lane_number() * SPAN;
     part_t part = {start + offset, (left > TILE_ROWS ? TILE_ROWS + 1 : (int)left) - offset,
                    left >= TILE_ROWS};
@@ -68,16 +83,11 @@ INLINE void put_64(fold_t *fold, int at, u64 bits) {
     fold->words[at + 1] = (u32)(bits >> 32);
 }
 
-typedef struct {
-    u64 key, detail;
-} fault_t;
-
 #define NO_FAULT (~(u64)0)
 
 INLINE void note_fault(fault_t *fault, u64 row, int check, u64 detail) {
-    u64 key = row << CHECK_BITS | check;
-    if (key < fault->key) {
-        fault->key = key;
+    if (row < fault->key >> CHECK_BITS) {
+        fault->key = row << CHECK_BITS | check;
         fault->detail = detail;
     }
 }

@@ -1,83 +1,82 @@
 /* A template: moves elements of type STORED between a buffer and values of type WORKING.
- * ACCESS is a built-in type as large as SPAN elements. */
+ * ACCESS is a built-in type as large as ACCESS_ROWS elements. */
 
 typedef union {
     ACCESS whole;
-    STORED elements[SPAN];
-} JOIN(span, STORED);
+    STORED elements[ACCESS_ROWS];
+} JOIN(access, STORED);
 
-INLINE GLOBAL STORED *JOIN(element, STORED)(buffer_t buffer, u64 position) {
-    return (GLOBAL STORED *)(buffer.first + (i64)position * (IS_DENSE ? (i64)sizeof(STORED) : buffer.stride));
-}
-
-INLINE GLOBAL ACCESS *JOIN(span_at, STORED)(buffer_t buffer, part_t part, int run) {
-    return (GLOBAL ACCESS *)((GLOBAL STORED *)buffer.first + part.first) + run * LANES;
-}
-
-INLINE void JOIN(load, STORED)(buffer_t buffer, part_t part, bool is_last_use, WORKING *values) {
-    if (IS_DENSE && part.is_full) {
+INLINE void JOIN(load, STORED)(const GLOBAL STORED *buffer, part_t part, bool is_last_use,
+                               WORKING *values) {
+    const GLOBAL STORED *own = buffer + part.first;
+    if (part.is_full) {
         UNROLLED
-        for (int run = 0; run < RUNS; run++) {
-            GLOBAL ACCESS *from = JOIN(span_at, STORED)(buffer, part, run);
-            JOIN(span, STORED) span;
-            span.whole = is_last_use ? read_once(from) : *from;
+        for (int i = 0; i < ROWS; i += ACCESS_ROWS) {
+            const GLOBAL ACCESS *from = (const GLOBAL ACCESS *)(own + offset_of(i));
+            JOIN(access, STORED) access;
+            access.whole = is_last_use ? read_once(from) : *from;
             UNROLLED
-            for (int i = 0; i < SPAN; i++)
-                values[run * SPAN + i] = span.elements[i];
+            for (int j = 0; j < ACCESS_ROWS; j++)
+                values[i + j] = access.elements[j];
         }
         return;
     }
     UNROLLED
-    for (int i = 0; i < ROWS; i++) {
-        GLOBAL STORED *from = JOIN(element, STORED)(buffer, part.first + offset_of(i));
-        values[i] = !exists(part, i) ? 0 : is_last_use ? read_once(from) : *from;
-    }
+    for (int i = 0; i < ROWS; i++)
+        values[i] = exists(part, i) ? own[offset_of(i)] : 0;
 }
 
-INLINE WORKING JOIN(gather, STORED)(buffer_t buffer, u64 position) {
-    return position < buffer.count ? *JOIN(element, STORED)(buffer, position) : 0;
+INLINE WORKING JOIN(gather, STORED)(const GLOBAL STORED *buffer, u64 count, u64 position) {
+    return position < count ? buffer[position] : 0;
 }
 
-INLINE void JOIN(store, STORED)(buffer_t buffer, part_t part, int run, const WORKING *values) {
-    if (IS_DENSE && part.is_full) {
-        JOIN(span, STORED) span;
+INLINE void JOIN(store, STORED)(GLOBAL STORED *buffer, part_t part, int run,
+                                const WORKING *values) {
+    GLOBAL STORED *own = buffer + part.first;
+    if (part.is_full) {
         UNROLLED
-        for (int i = 0; i < SPAN; i++)
-            span.elements[i] = (STORED)values[run * SPAN + i];
-        write_once(JOIN(span_at, STORED)(buffer, part, run), span.whole);
+        for (int i = run * SPAN; i < (run + 1) * SPAN; i += ACCESS_ROWS) {
+            JOIN(access, STORED) access;
+            UNROLLED
+            for (int j = 0; j < ACCESS_ROWS; j++)
+                access.elements[j] = (STORED)values[i + j];
+            write_once((GLOBAL ACCESS *)(own + offset_of(i)), access.whole);
+        }
         return;
     }
     UNROLLED
     for (int i = run * SPAN; i < (run + 1) * SPAN; i++) {
         if (exists(part, i))
-            write_once(JOIN(element, STORED)(buffer, part.first + offset_of(i)), (STORED)values[i]);
+            own[offset_of(i)] = (STORED)values[i];
     }
 }
 
 /* Stores a run's kept rows. They are packed in local memory first, so that neighbouring lanes
  * write neighbouring elements. */
-INLINE void JOIN(store_kept, STORED)(buffer_t buffer, int run, const WORKING *values,
-                                     const bool *is_kept, const count_t *positions,
-                                     LOCAL u64 *staging) {
-    LOCAL STORED *packed = (LOCAL STORED *)staging;
+INLINE void JOIN(store_kept, STORED)(GLOBAL STORED *buffer, u64 capacity, int run,
+                                     const WORKING *values, const bool *is_kept,
+                                     const count_t *positions, warp_t warp) {
+    LOCAL STORED *packed = (LOCAL STORED *)warp.staging->packed;
     int first = run * SPAN, last = first + SPAN - 1;
-    count_t start = read_lane(positions[first], 0);
-    int count = read_lane((int)(positions[last] - start) + is_kept[last], LANES - 1);
+    count_t start = read_lane(warp, (u32)positions[first], 0);
+    if (sizeof(count_t) == 8)
+        start |= (count_t)((u64)read_lane(warp, (u32)((u64)positions[first] >> 32), 0) << 32);
+    u32 count = read_lane(warp, (u32)(positions[last] - start) + is_kept[last], LANES - 1);
+    /* A lone lane spares itself the branch: the next kept row overwrites a dropped one. */
     UNROLLED
     for (int i = first; i <= last; i++) {
-        if (is_kept[i])
+        if (LANES == 1 || is_kept[i])
             packed[(int)(positions[i] - start)] = (STORED)values[i];
     }
     warp_barrier();
-    count_t room = buffer.count < ~(count_t)0 ? (count_t)buffer.count : ~(count_t)0;
+    count_t room = capacity < ~(count_t)0 ? (count_t)capacity : ~(count_t)0;
     count_t end = start + count < room ? start + count : room;
     int left = (int)(end - (start < end ? start : end)) - lane_number();
-    GLOBAL STORED *to = JOIN(element, STORED)(buffer, (u64)start + lane_number());
+    GLOBAL STORED *to = buffer + start + lane_number();
     UNROLLED
     for (int i = 0; i < RUN_ROWS; i += LANES) {
-        STORED element = packed[i + lane_number()];
         if (i < left)
-            write_once(IS_DENSE ? to + i : JOIN(element, STORED)(buffer, (u64)start + lane_number() + i), element);
+            write_once(to + i, packed[i + lane_number()]);
     }
     warp_barrier();
 }
@@ -85,3 +84,4 @@ INLINE void JOIN(store_kept, STORED)(buffer_t buffer, int run, const WORKING *va
 #undef STORED
 #undef WORKING
 #undef ACCESS
+#undef ACCESS_ROWS

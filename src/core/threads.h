@@ -1,5 +1,5 @@
-#ifndef PLAIT_CPU_THREADS_H
-#define PLAIT_CPU_THREADS_H
+#ifndef PLAIT_CORE_THREADS_H
+#define PLAIT_CORE_THREADS_H
 
 #include <stdatomic.h>
 #include <stddef.h>

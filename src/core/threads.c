@@ -1,4 +1,4 @@
-#include "cpu/threads.h"
+#include "core/threads.h"
 
 #include "core/process.h"
 

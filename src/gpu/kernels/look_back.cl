@@ -36,30 +36,33 @@ INLINE bool try_to_read(int phase, tree_t tree, int level, u32 position, fold_t 
 }
 
 /* The lanes leave together. */
-INLINE void wait_to_read(int phase, tree_t tree, int level, u32 position, fold_t *total, bool has_it) {
+INLINE void wait_to_read(int phase, tree_t tree, int level, u32 position, fold_t *total,
+                         bool has_it) {
     while (!in_all_lanes(has_it))
         has_it = has_it || try_to_read(phase, tree, level, position, total);
 }
 
 /* For one whole warp. */
-INLINE void publish(int phase, tree_t tree, u32 position, const LOCAL fold_t *warp_totals) {
-    fold_t total = total_of_lanes(phase, warp_totals[lane_number() % WARPS], WARPS);
+INLINE void publish(int phase, warp_t warp, tree_t tree, u32 position,
+                    const LOCAL fold_t *warp_totals) {
+    fold_t total = total_of_tile(phase, warp, warp_totals);
     for (int level = 0;; level++, position /= LANES) {
         UNROLLED
         for (int i = 0; i < words_in(phase); i++) {
             if (lane_number() == 0)
-                write_shared(entry_at(phase, tree, level, position) + i, (u64)tree.stamp << 32 | total.words[i]);
+                write_shared(entry_at(phase, tree, level, position) + i,
+                             (u64)tree.stamp << 32 | total.words[i]);
         }
         if (position % LANES != LANES - 1)
             return;
         u32 sibling = position - (LANES - 1) + lane_number();
         wait_to_read(phase, tree, level, sibling, &total, sibling == position);
-        total = total_of_lanes(phase, total, LANES);
+        total = total_of_lanes(phase, warp, total, LANES);
     }
 }
 
 /* For one whole warp. It also waits for the tile's own total. */
-INLINE void look_back(int phase, tree_t tree, u32 tile, LOCAL ends_t *result) {
+INLINE void look_back(int phase, warp_t warp, tree_t tree, u32 tile, LOCAL ends_t *result) {
     /* All levels are asked for before any is waited for. */
     fold_t siblings[LEVELS];
     bool has_sibling[LEVELS], ends_node = true;
@@ -67,8 +70,9 @@ INLINE void look_back(int phase, tree_t tree, u32 tile, LOCAL ends_t *result) {
     for (int level = 0; level < LEVELS; level++) {
         u32 position = tile >> LANE_BITS * level, digit = position % LANES;
         siblings[level] = identity(phase);
-        has_sibling[level] = lane_number() >= digit + ends_node ||
-                             try_to_read(phase, tree, level, position - digit + lane_number(), &siblings[level]);
+        has_sibling[level] =
+            lane_number() >= digit + ends_node ||
+            try_to_read(phase, tree, level, position - digit + lane_number(), &siblings[level]);
         ends_node &= digit == LANES - 1;
     }
 
@@ -78,11 +82,12 @@ INLINE void look_back(int phase, tree_t tree, u32 tile, LOCAL ends_t *result) {
         if ((tile + 1) >> LANE_BITS * level == 0)
             continue;
         u32 position = tile >> LANE_BITS * level, digit = position % LANES;
-        wait_to_read(phase, tree, level, position - digit + lane_number(), &siblings[level], has_sibling[level]);
-        fold_t starts = scan_lanes(phase, &siblings[level], ends.before, LANES);
-        ends.before = fold_of_lane(phase, starts, digit);
+        wait_to_read(phase, tree, level, position - digit + lane_number(), &siblings[level],
+                     has_sibling[level]);
+        fold_t starts = scan_lanes(phase, warp, &siblings[level], ends.before, LANES);
+        ends.before = fold_of_lane(phase, warp, starts, digit);
         if (digit < LANES - 1)
-            ends.after = fold_of_lane(phase, starts, digit + 1);
+            ends.after = fold_of_lane(phase, warp, starts, digit + 1);
     }
     if (lane_number() == 0)
         *result = ends;

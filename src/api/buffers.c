@@ -1,0 +1,144 @@
+#include "api/buffers.h"
+
+#include "core/error.h"
+
+static plait_status make_array(pl_call_state *c, int buffer, size_t count) {
+    plait_type type = c->plan->buffers[buffer].type;
+    PL_TRY(plait_array_new(type, count, &c->made[buffer]));
+    c->has_arrays = true;
+    c->made_sections[buffer] = plait_whole(c->made[buffer]);
+    c->data[buffer] = &c->made_sections[buffer];
+    if (buffer >= c->plan->binding_count || c->args[buffer].role == PLAIT_ROLE_IN)
+        c->temporary_bytes += count * pl_types[type].size;
+    return PLAIT_OK;
+}
+
+/* A span's view never changes; a section's is found for each use. */
+static plait_status find_view(pl_call_state *c, int buffer, pl_space *space, bool for_reading) {
+    if (c->data[buffer]->form != PLAIT_FORM_SECTION)
+        return PLAIT_OK;
+    pl_view *view = &c->job.buffers[buffer];
+    bool overwritten = buffer < c->plan->binding_count && !c->made[buffer] && view->overwritten;
+    PL_TRY(pl_section_view(c->data[buffer], space, for_reading, view));
+    view->overwritten = overwritten;
+    c->is_held[buffer] = view->on_device;
+    return PLAIT_OK;
+}
+
+plait_status pl_find_views(pl_call_state *c, int number, pl_space *space) {
+    const pl_pass *pass = &c->plan->passes[number];
+    for (int i = 0; i < c->plan->buffer_count; i++) {
+        bool is_stored = c->plan->buffers[i].stored_in == number;
+        if (is_stored && !c->data[i])
+            PL_TRY(make_array(c, i, c->job.slots[pass->length]));
+        if (is_stored || pass->reads[i])
+            PL_TRY(find_view(c, i, space, !is_stored));
+    }
+    return PLAIT_OK;
+}
+
+void pl_let_views_go(pl_call_state *c) {
+    for (int i = 0; i < c->plan->buffer_count; i++) {
+        if (c->is_held[i])
+            pl_section_let_go(c->data[i], c->space);
+        c->is_held[i] = false;
+    }
+}
+
+plait_status pl_note_written(pl_call_state *c, int buffer, size_t count) {
+    const plait_data *data = c->data[buffer];
+    pl_view *view = &c->job.buffers[buffer];
+    view->count = count < view->count ? count : view->count;
+    if (data->form == PLAIT_FORM_SECTION) {
+        c->made_sections[buffer] =
+            plait_part(data->at.section.array, data->at.section.offset, view->count);
+        c->data[buffer] = &c->made_sections[buffer];
+        return pl_section_written(c->data[buffer], view->on_device ? c->space : NULL);
+    }
+    const pl_extent *extent = &c->extents[buffer];
+    return view->on_device ? PLAIT_OK : pl_host_written(extent->begin, extent->end);
+}
+
+/* Fills the start of a buffer. */
+static plait_status write_from(pl_call_state *c, int buffer, const pl_view *from) {
+    PL_TRY(find_view(c, buffer, from->on_device ? c->space : NULL, false));
+    const pl_view *to = &c->job.buffers[buffer];
+    size_t size = pl_types[c->plan->buffers[buffer].type].size;
+    /* Only a call that has a space makes views on a device. */
+    if (to->on_device || from->on_device)
+        PL_TRY(c->space->copy(c->space, to, from, size)); /* NOLINT(*.NullDereference) */
+    else
+        pl_copy_elements(to->memory, to->stride, from->memory, from->stride, size, from->count);
+    return pl_note_written(c, buffer, from->count);
+}
+
+plait_status pl_write_scalar(pl_call_state *c, int output) {
+    const pl_buffer *buffer = &c->plan->buffers[output];
+    if (!c->data[output])
+        PL_TRY(make_array(c, output, 1));
+    return write_from(c, output,
+                      &(pl_view){.memory = &c->job.slots[buffer->value],
+                                 .stride = pl_types[buffer->type].size,
+                                 .count = 1});
+}
+
+static plait_status copy_input(pl_call_state *c, int input) {
+    PL_TRY(find_view(c, input, c->space, true));
+    const pl_view original = c->job.buffers[input];
+    bool is_held = c->is_held[input];
+    c->is_held[input] = false;
+    plait_status status = make_array(c, input, original.count);
+    if (status == PLAIT_OK)
+        status = write_from(c, input, &original);
+    if (is_held)
+        pl_section_let_go(&c->args[input].data, c->space);
+    pl_let_views_go(c);
+    return status;
+}
+
+static plait_status protect_input(pl_call_state *c, int input, int output) {
+    const pl_buffer *read = &c->plan->buffers[input];
+    int stored_in = c->plan->buffers[output].stored_in;
+    if (c->made[input] || stored_in == PL_NONE || read->last_read_in < stored_in)
+        return PLAIT_OK;
+    const plait_data *a = &c->args[input].data, *b = &c->args[output].data;
+    const pl_extent *from = &c->extents[input], *to = &c->extents[output];
+    bool row_on_row = a->stride == b->stride && from->size == to->size &&
+                      (a->stride < 0 ? from->end == to->end : from->begin == to->begin);
+    if (!row_on_row || read->last_read_in > stored_in || read->last_gathered_in == stored_in)
+        return copy_input(c, input);
+    c->job.buffers[input].overwritten = true;
+    return PLAIT_OK;
+}
+
+/* The first argument from `first` on that has this role and overlaps the output; or PL_NONE. */
+static int find_overlap(const pl_call_state *c, int output, plait_role role, int first) {
+    for (int other = first; other < c->plan->binding_count; other++) {
+        if (c->args[other].role == role && pl_overlap(&c->extents[output], &c->extents[other]))
+            return other;
+    }
+    return PL_NONE;
+}
+
+plait_status pl_check_outputs_apart(const pl_call_state *c) {
+    for (int i = 0; i < c->plan->output_count; i++) {
+        int output = c->plan->outputs[i],
+            other = find_overlap(c, output, PLAIT_ROLE_OUT, output + 1);
+        if (other != PL_NONE)
+            return pl_fail(
+                PLAIT_ERROR_ARGUMENT,
+                "the outputs '%s' and '%s' overlap, or interleave with different strides",
+                c->args[output].name, c->args[other].name);
+    }
+    return PLAIT_OK;
+}
+
+plait_status pl_protect_inputs(pl_call_state *c) {
+    for (int i = 0; i < c->plan->output_count; i++) {
+        int output = c->plan->outputs[i];
+        for (int input = 0; (input = find_overlap(c, output, PLAIT_ROLE_IN, input)) != PL_NONE;
+             input++)
+            PL_TRY(protect_input(c, input, output));
+    }
+    return PLAIT_OK;
+}

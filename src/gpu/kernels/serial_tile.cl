@@ -1,0 +1,89 @@
+/* A step's tile, by one thread from end to end, which suits a device that is a CPU. The tile is
+ * long, and is taken a span at a time. */
+
+typedef struct {
+    staging_t stagings[1];
+    u32 lowest_fault;
+} group_t;
+
+/* A phase's place in the fixed order. Like a binary counter of spans, it has a block for each set
+ * bit: the block's total, and the prefix before it. */
+typedef struct {
+    fold_t totals[32], starts[32];
+} blocks_t;
+
+typedef struct {
+    fold_t running[PHASES], tile_after[PHASES];
+    u32 spans_done, spans;
+} progress_t;
+
+/* Returns the total after one more span. */
+INLINE fold_t add_span(int phase, blocks_t *blocks, u32 spans_done, fold_t before, fold_t total) {
+    if (is_ordered(phase)) {
+        int level = 0;
+        for (; spans_done >> level & 1; level++) {
+            total = combine(phase, blocks->totals[level], total);
+            before = blocks->starts[level];
+        }
+        blocks->totals[level] = total;
+        blocks->starts[level] = before;
+    }
+    return combine(phase, before, total);
+}
+
+INLINE void fold_phase(int phase, work_t *work, step_t own, progress_t *progress,
+                       blocks_t *blocks) {
+    if (words_in(phase) == 0 || phase > own.stop)
+        return;
+    fold_t span_blocks[SPAN], total = total_of_span(phase, work, 0, span_blocks);
+    ends_t span;
+    span.before = progress->running[phase];
+    span.after = progress->running[phase] =
+        add_span(phase, &blocks[phase], progress->spans_done, span.before, total);
+    if (phase == own.stop)
+        return;
+    if (progress->spans_done + 1 == progress->spans && !own.is_alone)
+        span.after = progress->tile_after[phase];
+    descend_span(phase, work, 0, span_blocks, span);
+}
+
+#define FOLD_PHASE(phase) fold_phase(phase, work, own, progress, blocks);
+
+INLINE void run_span(work_t *work, step_t own, progress_t *progress, blocks_t *blocks, u64 start,
+                     u64 left) {
+    load_rows(work, start, left, false);
+    finish_first_phase(work);
+    EACH_PHASE(FOLD_PHASE)
+    progress->spans_done++;
+}
+
+INLINE void run_tile(work_t *work, step_t own, LOCAL group_t *group) {
+    blocks_t blocks[PHASES];
+    progress_t progress;
+    progress.spans_done = 0;
+    progress.spans = (u32)(own.tile_rows / SPAN);
+    UNROLLED
+    for (int phase = 0; phase < PHASES; phase++) {
+        ends_t ends = {identity(phase), identity(phase)};
+        if (words_in(phase) > 0 && phase < own.stop && !own.is_alone)
+            ends = ends_of_tile(phase, own);
+        progress.running[phase] = ends.before;
+        progress.tile_after[phase] = ends.after;
+    }
+
+    /* All but the launch's last span are known to be whole, which drops their tests of each row. */
+    u64 start = own.tile * own.tile_rows, end = start + own.tile_rows;
+    for (u64 limit = end < own.rows ? end : (own.rows - 1) / SPAN * SPAN; start < limit;
+         start += SPAN)
+        run_span(work, own, &progress, blocks, start, SPAN + 1);
+    if (end >= own.rows)
+        run_span(work, own, &progress, blocks, start, own.rows - start);
+
+    UNROLLED
+    for (int phase = 0; phase < PHASES; phase++) {
+        if (words_in(phase) > 0 && phase == own.stop)
+            entries_of(phase, own.board, own.tiles)[own.tile] = progress.running[phase];
+        if (!is_ordered(phase) && own.is_alone)
+            report_totals(phase, work->results, progress.running[phase]);
+    }
+}
