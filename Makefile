@@ -58,7 +58,7 @@ install: all
 	cmake --install $(out)/release --prefix $(PREFIX)
 
 bench:
-	$(need) g++ make python3-venv
+	$(need) $(opencl_packages) g++ libboost-dev make ocl-icd-opencl-dev python3-venv
 	bench/run $(ARGS)
 
 clean:
@@ -84,13 +84,13 @@ test: configure-tests $(venv)/test
 sanitize test-clang test-aarch64: export PLAIT_TEST_QUICK := 1
 
 # At -O3 the instrumented loops take several times as long to compile, and under ASan so do the
-# CUDA kernels.
+# GPU kernels.
 sanitize_options := -DPLAIT_SANITIZE=address,undefined -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS=-Og
 sanitize: $(venv)/test
 	$(need) $(test_packages)
 	$(call configure,sanitize,-DPLAIT_TESTS=ON $(sanitize_options))
 	$(call compile,sanitize)
-	$(call ctest,sanitize) --exclude-regex cuda_compiles
+	$(call ctest,sanitize) --exclude-regex 'cuda_compiles|^conformance.*opencl'
 	$(call pytest,sanitize) tests/cli
 	$(call list_skips,sanitize)
 
