@@ -6,8 +6,8 @@ find_library(CMOCKA_LIBRARY cmocka REQUIRED)
 set(conformance_topics
   scan filter chains operators literals sources statements faults layouts outputs large)
 set(device_topics
-  contexts arguments programs primitives limits arrays coherence eviction streaming
-  kernel_cache device_spans process scratch)
+  contexts arguments programs primitives limits arrays coherence eviction streaming pinned
+  kernel_cache device_spans cuda_streams process scratch)
 set(interface_topics macros errors ${device_topics})
 
 # Compiled kernels are kept here, not in the user's caches.
