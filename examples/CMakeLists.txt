@@ -9,5 +9,3 @@ if(PLAIT_TESTS)
   set_tests_properties(example.every_device PROPERTIES
     ENVIRONMENT "PLAIT_CACHE_DIR=${cache}/plait;POCL_CACHE_DIR=${cache}/pocl")
 endif()
-
-add_subdirectory(interop)
