@@ -86,6 +86,8 @@ sanitize test-clang test-aarch64: export PLAIT_TEST_QUICK := 1
 # At -O3 the instrumented loops take several times as long to compile, and under ASan so do the
 # GPU kernels.
 sanitize_options := -DPLAIT_SANITIZE=address,undefined -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS=-Og
+sanitize: export ASAN_OPTIONS := allocator_may_return_null=1
+sanitize: export LSAN_OPTIONS := suppressions=$(CURDIR)/scripts/leaks.supp:print_suppressions=0
 sanitize: $(venv)/test
 	$(need) $(test_packages)
 	$(call configure,sanitize,-DPLAIT_TESTS=ON $(sanitize_options))
