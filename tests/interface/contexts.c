@@ -30,7 +30,8 @@ static void the_version_matches_the_header(void) {
 static void a_new_context_has_counted_nothing(const test_device *device) {
     plait_context *context = open_again(device);
     for (plait_counter counter = 0; counter < PLAIT_COUNTER_COUNT; counter++)
-        assert_int_equal(plait_read_counter(context, counter), 0);
+        if (counter != PLAIT_DEVICE_PEAK || !device->is_gpu) /* Opening allocates a little. */
+            assert_int_equal(plait_read_counter(context, counter), 0);
     assert_works_and_close(context);
 }
 

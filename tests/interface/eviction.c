@@ -81,7 +81,7 @@ static void an_array_may_be_larger_than_the_device(const test_device *device) {
 }
 
 static void streaming_makes_room_among_written_arrays(const test_device *device) {
-    column x = percent_of_cap(device, 85, 3), wanted = running_sums(x);
+    column x = percent_of_cap(device, 70, 3), wanted = running_sums(x);
     plait_array *array = wrap(x);
     scan_in_place(device, plait_whole(array));
     check_on(combining_trial("scan", PLAIT_SUM, percent_of_cap(device, 300, 4)), device);

@@ -109,6 +109,17 @@ static void a_gather_source_must_fit_the_device_whole(const test_device *device)
     check_on(t, device);
 }
 
+static void an_array_is_both_streamed_and_gathered(const test_device *device) {
+    column x = random_values(PLAIT_I32, device->memory_cap / 4 / sizeof(int32_t), 8);
+    column backwards = binary(SUBTRACT, i64((int64_t)x.count - 1), row_numbers(x.count));
+    trial *t = trial_of("y = x - x[len(x) - 1 - index]");
+    given(t, "x", x);
+    expect_rows(t, "y", binary(SUBTRACT, x, gather(x, backwards)));
+    check_on(t, device);
+    t->input_layout = section;
+    check_on(t, device);
+}
+
 static void scan_megabytes(plait_context *context, size_t megabytes) {
     const size_t rows = (megabytes << 20) / sizeof(int32_t);
     int32_t *x = test_memory(rows * sizeof *x);
@@ -122,10 +133,11 @@ static void memory_does_not_grow_with_the_input(const test_device *device) {
     if (is_quick())
         skip_test("a quick run leaves out the large lengths");
     plait_context *context = open_again(device);
+    const uint64_t when_idle = plait_read_counter(context, PLAIT_DEVICE_PEAK);
     scan_megabytes(context, 64);
     const uint64_t on_device = plait_read_counter(context, PLAIT_DEVICE_PEAK);
     const uint64_t pinned = plait_read_counter(context, PLAIT_PINNED_PEAK);
-    assert_true(on_device > 0);
+    assert_true(on_device > when_idle);
     scan_megabytes(context, 256);
     assert_int_equal(plait_read_counter(context, PLAIT_DEVICE_PEAK), on_device);
     assert_int_equal(plait_read_counter(context, PLAIT_PINNED_PEAK), pinned);
@@ -142,6 +154,7 @@ static const test_entry tests[] = {
     TEST_IN_WAYS(a_stored_temporary_may_be_larger_than_the_device, STREAMED),
     TEST_IN_WAYS(arrays_mix_with_host_spans, STREAMED),
     TEST_IN_WAYS(a_gather_source_must_fit_the_device_whole, STREAMED),
+    TEST_IN_WAYS(an_array_is_both_streamed_and_gathered, STREAMED),
     TEST_IN_WAYS(memory_does_not_grow_with_the_input, PLAIN | STREAMED),
 };
 const test_topic streaming_topic = {tests, COUNT_OF(tests)};

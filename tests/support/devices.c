@@ -68,7 +68,8 @@ static bool add_listed(const plait_device_info *info, const device_filter *filte
     for (size_t i = 0; i < (device.is_gpu && info->available ? WAY_COUNT : 1); i++) {
         (void)snprintf(device.label, sizeof device.label, "%.23s%s", info->name, ways[i].suffix);
         device.way = device.is_gpu ? ways[i].way : ON_HOST;
-        device.memory_cap = ways[i].memory_cap;
+        /* A quick run has fewer rows with which to cross chunks. */
+        device.memory_cap = ways[i].memory_cap / (is_quick() ? 2 : 1);
         ok &= add_device(device, info->available, filter);
     }
     return ok;
