@@ -22,7 +22,7 @@ size_t pl_tile_rows(const pl_batch *batch, size_t rows) {
     if (shape->lanes > 1)
         return shape->tile_rows;
     size_t share = rows / ((size_t)batch->gpu->facts.processors * SERIAL_TILES_PER_CORE);
-    size_t least = shape->span > 1 ? LEAST_SERIAL_TILE : PL_CACHE_LINE;
+    size_t least = shape->is_light ? LEAST_SERIAL_TILE : PL_CACHE_LINE;
     return pl_floor_power(PL_MIN_OF(PL_MAX_OF(share, least), MOST_SERIAL_TILE));
 }
 
@@ -53,10 +53,10 @@ static plait_status launch_rows(const pl_batch *batch, size_t groups, const uint
     uint64_t arguments[PL_MAX_ARGUMENTS], *next = arguments + PL_FIXED_ARGUMENTS;
     memcpy(arguments, fixed, PL_FIXED_ARGUMENTS * sizeof *fixed);
     const pl_gpu_inputs *inputs = &batch->kernels->inputs;
-    for (int i = 0; i < inputs->buffer_count; i++) {
+    for (int i = 0; i < inputs->use_count; i++) {
         *next++ = (uintptr_t)batch->views[i].memory;
         *next++ = batch->views[i].offset;
-        if (inputs->buffers[i].needs_count)
+        if (!pl_moves_spans(inputs->uses[i]))
             *next++ = batch->views[i].count;
     }
     for (int i = 0; i < inputs->slot_count; i++)
@@ -78,10 +78,23 @@ static plait_status read_board(const pl_batch *batch, size_t offset, void *to, s
     return gpu->driver->wait(gpu->device, batch->queue);
 }
 
+static bool has_total(const pl_node *node) {
+    return node->op == PL_REDUCE || node->op == PL_COUNT;
+}
+
+/* One more than the highest slot that gets a total; 0 if none does. */
+static size_t slots_used(const pl_pass *pass) {
+    size_t count = 0;
+    for (const pl_node *node = pass->nodes; node < pass->nodes + pass->node_count; node++)
+        count = has_total(node) ? PL_MAX_OF(count, (size_t)node->ref + 1) : count;
+    return count;
+}
+
 /* Reads the board's head, and the fault that it points to, if any. */
 static plait_status read_results(pl_batch *batch) {
     board_t *head = &((pl_results *)batch->gpu->results.memory)->board;
-    PL_TRY(read_board(batch, 0, head, sizeof *head));
+    PL_TRY(read_board(batch, 0, head,
+                      offsetof(board_t, totals) + slots_used(batch->pass) * sizeof(u64)));
     if (!head->faulted)
         return PLAIT_OK;
     pl_station *station = &batch->gpu->stations[batch->queue];
@@ -165,21 +178,21 @@ static plait_status launch_spread(const pl_batch *batch, int phase) {
 }
 
 typedef struct folds {
-    bool has_totals, ends_with_folds, ends_ordered;
+    bool ends_with_folds, ends_ordered;
 } folds;
 
 static folds survey_folds(const pl_pass *pass) {
     folds found = {0};
     for (const pl_node *node = pass->nodes; node < pass->nodes + pass->node_count; node++) {
         bool is_last = pl_is_fold(node) && node->phase == pass->phase_count - 1;
-        found.has_totals |= node->op == PL_REDUCE || node->op == PL_COUNT;
         found.ends_with_folds |= is_last;
         found.ends_ordered |= is_last && pl_is_float(node->type);
     }
     return found;
 }
 
-static plait_status launch_steps(const pl_batch *batch, folds found) {
+static plait_status launch_steps(const pl_batch *batch) {
+    folds found = survey_folds(batch->pass);
     int last = batch->pass->phase_count - 1;
     size_t tiles = tiles_in(batch);
     if (tiles == 1 && batch->chunk == 0 && !batch->is_whole_chunk)
@@ -204,10 +217,9 @@ static plait_status run_stepped(pl_batch *batch) {
             gpu->driver->clear(gpu->device, batch->queue, station->board.memory, sizeof(board_t)));
     station->head_is_clean = true;
     station->stamp = UINT32_MAX; /* its totals could pass for stamped words */
-    folds found = survey_folds(batch->pass);
-    PL_TRY(launch_steps(batch, found));
+    PL_TRY(launch_steps(batch));
     batch->totals = ((pl_results *)gpu->results.memory)->board.totals;
-    if (found.has_totals || batch->variant->shape.has_checks)
+    if (slots_used(batch->pass) > 0 || batch->variant->shape.has_checks)
         return read_results(batch);
     /* The next chunk needs the carry. */
     return batch->is_whole_chunk && batch->pass->phase_count > 1
@@ -221,7 +233,7 @@ plait_status pl_run_batch(pl_batch *batch) {
     const pl_pass *pass = batch->pass;
     uint64_t *slots = batch->job->slots;
     for (const pl_node *node = pass->nodes; node < pass->nodes + pass->node_count; node++) {
-        if (node->op == PL_REDUCE || node->op == PL_COUNT)
+        if (has_total(node))
             slots[node->ref] = (node->op == PL_COUNT && batch->chunk > 0 ? slots[node->ref] : 0) +
                                batch->totals[node->ref];
     }

@@ -36,7 +36,7 @@ typedef struct pl_batch {
 
 enum {
     PL_FIXED_ARGUMENTS = 6,
-    PL_MAX_ARGUMENTS = PL_FIXED_ARGUMENTS + 3 * PL_MAX_BUFFERS + PL_MAX_SLOTS
+    PL_MAX_ARGUMENTS = PL_FIXED_ARGUMENTS + 3 * PL_MAX_USES + PL_MAX_SLOTS
 };
 
 /* variants.c. Builds the kernel that suits the batch's rows, and sets `variant`. Of the views,

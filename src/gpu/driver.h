@@ -25,7 +25,7 @@ typedef struct pl_device_facts {
     int lanes;       /* 16 or 32; or 1, if each core should take its rows serially */
     int max_threads; /* in a group: a power of two, up to lanes squared */
     int processors;  /* each runs groups of its own */
-    size_t cache_bytes, memory_bytes, max_allocation, max_argument_bytes;
+    size_t local_bytes, cache_bytes, memory_bytes, max_allocation, max_argument_bytes;
     bool has_addresses;   /* memory is named by its address; handles are always aligned */
     bool groups_may_wait; /* a group that has started is sure to go on running */
     bool has_f64, has_denormals, has_exact_divide;

@@ -62,30 +62,24 @@ void pl_emit_by_phase(const pl_emitter *e, const char *head, pl_node_writer *wri
     pl_put(e, "    }\n    %s\n}\n", tail);
 }
 
-static int position_in(uint8_t *list, int *count, int item) {
-    const uint8_t *found = memchr(list, item, (size_t)*count);
-    if (found)
-        return (int)(found - list);
-    list[*count] = (uint8_t)item;
-    return (*count)++;
-}
-
 pl_gpu_inputs pl_find_gpu_inputs(const pl_pass *pass) {
     pl_gpu_inputs inputs = {0};
-    for (int i = 0; i < pass->node_count; i++) {
-        const pl_node *node = &pass->nodes[i];
-        if (node->op == PL_SLOT || node->op == PL_LOOP)
-            position_in(inputs.slots, &inputs.slot_count, node->ref);
-        if (!pl_uses_buffer(node))
-            continue;
-        int position = position_in(inputs.numbers, &inputs.buffer_count, node->ref);
-        pl_gpu_buffer *buffer = &inputs.buffers[position];
-        buffer->use = node;
-        buffer->moves_spans |= pl_moves_spans(node);
-        buffer->needs_count |= !pl_moves_spans(node);
-        buffer->is_gathered |= node->op == PL_GATHER;
+    bool has_slot[PL_MAX_SLOTS] = {0}, has_use[2][PL_MAX_BUFFERS] = {0};
+    for (const pl_node *node = pass->nodes; node < pass->nodes + pass->node_count; node++) {
+        if ((node->op == PL_SLOT || node->op == PL_LOOP) && !has_slot[node->ref]) {
+            has_slot[node->ref] = true;
+            inputs.slots[inputs.slot_count++] = (uint8_t)node->ref;
+        }
+        if (pl_uses_buffer(node) && !has_use[node->op == PL_GATHER][node->ref]) {
+            has_use[node->op == PL_GATHER][node->ref] = true;
+            inputs.uses[inputs.use_count++] = node;
+        }
     }
     return inputs;
+}
+
+static pl_snippet buffer_of(const pl_node *use) {
+    return pl_format("%s%d", use->op == PL_GATHER ? "gathered" : "buffer", use->ref);
 }
 
 static void find_kept(const pl_emitter *e) {
@@ -129,6 +123,8 @@ static void emit_constants(const pl_emitter *e, const pl_device_facts *facts) {
         {"PHASES", e->pass->phase_count},
         {"MAX_WORDS", shape->widest_fold},
         {"HAS_MASKED_STORE", shape->has_masked_store},
+        {"PACKED_RUNS", shape->packed_runs},
+        {"PACKED_BYTES", shape->packed_bytes},
         {"HAS_CHECKS", shape->has_checks},
         {"LOOKS_AHEAD", shape->lag > 0},
         {"HAS_F64", facts->has_f64},
@@ -163,22 +159,21 @@ static void emit_memory_templates(const pl_emitter *e) {
 }
 
 static void emit_parameters(const pl_emitter *e, const pl_gpu_inputs *inputs) {
-    const pl_gpu_buffer *end = inputs->buffers + inputs->buffer_count;
     pl_put(e, "#define INPUT_PARAMETERS");
-    for (const pl_gpu_buffer *buffer = inputs->buffers; buffer < end; buffer++) {
-        pl_put(e, ", GLOBAL char *memory%d, u64 offset%d", buffer->use->ref, buffer->use->ref);
-        if (buffer->needs_count)
-            pl_put(e, ", u64 count%d", buffer->use->ref);
+    for (int i = 0; i < inputs->use_count; i++) {
+        pl_put(e, ", GLOBAL char *memory%d, u64 offset%d", i, i);
+        if (!pl_moves_spans(inputs->uses[i]))
+            pl_put(e, ", u64 count%d", i);
     }
     for (int i = 0; i < inputs->slot_count; i++)
         pl_put(e, ", u64 slot%d", inputs->slots[i]);
     pl_put(e, "\n#define READ_PARAMETERS(to)");
-    for (const pl_gpu_buffer *buffer = inputs->buffers; buffer < end; buffer++) {
-        int n = buffer->use->ref;
-        pl_put(e, " to.b%d = (GLOBAL %s *)(memory%d + offset%d);", n,
-               pl_stored_type_of(buffer->use), n, n);
-        if (buffer->needs_count)
-            pl_put(e, " to.count%d = count%d;", n, n);
+    for (int i = 0; i < inputs->use_count; i++) {
+        const pl_node *use = inputs->uses[i];
+        pl_put(e, " to.%s = (GLOBAL %s *)(memory%d + offset%d);", buffer_of(use).text,
+               pl_stored_type_of(use), i, i);
+        if (!pl_moves_spans(use))
+            pl_put(e, " to.%s_count = count%d;", buffer_of(use).text, i);
     }
     for (int i = 0; i < inputs->slot_count; i++)
         pl_put(e, " to.s%d = slot%d;", inputs->slots[i], inputs->slots[i]);
@@ -188,10 +183,10 @@ static void emit_parameters(const pl_emitter *e, const pl_gpu_inputs *inputs) {
 static void emit_types(const pl_emitter *e, const pl_gpu_inputs *inputs) {
     const pl_node *nodes = e->pass->nodes;
     pl_put(e, "typedef struct {\n    u64 first_row;\n");
-    for (int i = 0; i < inputs->buffer_count; i++) {
-        const pl_node *use = inputs->buffers[i].use;
-        pl_put(e, "    GLOBAL %s *b%d;\n    u64 count%d;\n", pl_stored_type_of(use), use->ref,
-               use->ref);
+    for (int i = 0; i < inputs->use_count; i++) {
+        pl_snippet name = buffer_of(inputs->uses[i]);
+        pl_put(e, "    GLOBAL %s *%s;\n    u64 %s_count;\n", pl_stored_type_of(inputs->uses[i]),
+               name.text, name.text);
     }
     for (int i = 0; i < inputs->slot_count; i++)
         pl_put(e, "    u64 s%d;\n", inputs->slots[i]);

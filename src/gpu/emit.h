@@ -4,17 +4,15 @@
 
 #include "gpu/shape.h"
 
-typedef struct pl_gpu_buffer {
-    const pl_node *use; /* its store, or any node that reads it */
-    bool moves_spans, is_gathered;
-    bool needs_count; /* as a parameter, after its memory and offset */
-} pl_gpu_buffer;
+enum { PL_MAX_USES = 2 * PL_MAX_BUFFERS };
 
-/* The buffers and slots that a pass's kernels take, in the order of their parameters. */
+/* What a pass's kernels take, in the order of their parameters. Each load, gather or store of a
+ * buffer has its memory and offset, and then its count unless it moves spans. A buffer that is both
+ * loaded and gathered from comes twice, as only the load follows a chunk. */
 typedef struct pl_gpu_inputs {
-    pl_gpu_buffer buffers[PL_MAX_BUFFERS];
-    uint8_t numbers[PL_MAX_BUFFERS], slots[PL_MAX_SLOTS];
-    int buffer_count, slot_count;
+    const pl_node *uses[PL_MAX_USES];
+    uint8_t slots[PL_MAX_SLOTS];
+    int use_count, slot_count;
 } pl_gpu_inputs;
 
 pl_gpu_inputs pl_find_gpu_inputs(const pl_pass *pass);

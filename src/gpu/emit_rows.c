@@ -31,8 +31,8 @@ static void write_expression(const pl_emitter *e, const pl_node *node) {
         pl_put(e, "inputs->first_row + part.first + offset_of(i)");
         break;
     case PL_GATHER:
-        pl_put(e, "gather_%s(inputs->b%d, inputs->count%d, %s)", pl_stored_type_of(node), node->ref,
-               node->ref, pl_value_of(e, operands[0]).text);
+        pl_put(e, "gather_%s(inputs->gathered%d, inputs->gathered%d_count, %s)",
+               pl_stored_type_of(node), node->ref, node->ref, pl_value_of(e, operands[0]).text);
         break;
     case PL_LOOP:
     case PL_REPEAT:
@@ -76,10 +76,10 @@ static void write_store(const pl_emitter *e, const pl_node *node, int number) {
     if (node->op != PL_STORE)
         return;
     bool is_masked = node->operands[PL_MASK] != PL_NONE;
-    pl_put(e, "        store_%s%s(inputs->b%d, ", is_masked ? "kept_" : "", pl_stored_type_of(node),
-           node->ref);
+    pl_put(e, "        store_%s%s(inputs->buffer%d, ", is_masked ? "kept_" : "",
+           pl_stored_type_of(node), node->ref);
     if (is_masked)
-        pl_put(e, "inputs->count%d, run, rows->v%d, rows->is_kept%d, rows->v%d, warp);\n",
+        pl_put(e, "inputs->buffer%d_count, run, rows->v%d, rows->is_kept%d, rows->v%d, warp);\n",
                node->ref, number, number, node->operands[PL_FOLD]);
     else
         pl_put(e, "part, run, rows->v%d);\n", number);
@@ -95,7 +95,7 @@ void pl_emit_rows(const pl_emitter *e) {
     pl_put(e, "}\nINLINE void load(" ROW_PARAMETERS ", bool is_last_use) {\n");
     for (int i = 0; i < e->pass->node_count; i++) {
         if (nodes[i].op == PL_LOAD)
-            pl_put(e, "    load_%s(inputs->b%d, part, is_last_use, rows->v%d);\n",
+            pl_put(e, "    load_%s(inputs->buffer%d, part, is_last_use, rows->v%d);\n",
                    pl_stored_type_of(&nodes[i]), nodes[i].ref, i);
     }
     pl_put(e, "}\n");

@@ -28,8 +28,8 @@ static const char *what_is_lacking(const pl_device_facts *facts, const pl_pass *
 static size_t argument_bytes(const pl_pass *pass) {
     pl_gpu_inputs inputs = pl_find_gpu_inputs(pass);
     int count = PL_FIXED_ARGUMENTS + inputs.slot_count;
-    for (int i = 0; i < inputs.buffer_count; i++)
-        count += 2 + inputs.buffers[i].needs_count;
+    for (int i = 0; i < inputs.use_count; i++)
+        count += 2 + !pl_moves_spans(inputs.uses[i]);
     return (size_t)count * sizeof(uint64_t);
 }
 
@@ -52,17 +52,22 @@ plait_status pl_gpu_accept(const pl_gpu *gpu, const pl_pass *pass, pl_gpu_kernel
     return PLAIT_OK;
 }
 
-/* A gather can reach any element, so its buffer cannot be streamed. */
-static plait_status upload_gathered(pl_gpu *gpu, const pl_gpu_buffer *buffer, pl_view *view,
+/* A gather can reach any element, so its buffer cannot be streamed. A load of it shares the copy.
+ */
+static plait_status upload_gathered(const pl_batch *batch, int number, pl_view *views,
                                     pl_store *copy) {
-    size_t size = pl_types[buffer->use->stored].size;
-    plait_status status = pl_gpu_reserve(gpu, copy, view->count * size);
+    const pl_gpu_inputs *inputs = &batch->kernels->inputs;
+    const pl_view given = views[number];
+    size_t size = pl_types[inputs->uses[number]->stored].size;
+    plait_status status = pl_gpu_reserve(batch->gpu, copy, given.count * size);
     if (status != PLAIT_OK)
         return pl_fail(status, "an array that is indexed with [] must fit on the device whole: %s",
                        plait_error());
-    pl_view given = *view;
-    *view = (pl_view){copy->memory, 0, (ptrdiff_t)size, given.count, true, false};
-    return pl_gpu_transfer(gpu, view, &given, size);
+    for (int i = 0; i < inputs->use_count; i++) {
+        if (inputs->uses[i]->ref == inputs->uses[number]->ref)
+            views[i] = (pl_view){copy->memory, 0, (ptrdiff_t)size, given.count, true, false};
+    }
+    return pl_gpu_transfer(batch->gpu, &views[number], &given, size);
 }
 
 static plait_status run_resident(pl_batch *batch) {
@@ -78,14 +83,17 @@ static plait_status run_resident(pl_batch *batch) {
 
 static plait_status run_entered(pl_batch *batch, pl_view *views, pl_store *copies) {
     const pl_gpu_inputs *inputs = &batch->kernels->inputs;
+    for (int i = 0; i < inputs->use_count; i++)
+        views[i] = batch->job->buffers[inputs->uses[i]->ref];
+    for (int i = 0; i < inputs->use_count; i++) {
+        if (inputs->uses[i]->op == PL_GATHER && !views[i].on_device)
+            PL_TRY(upload_gathered(batch, i, views, &copies[i]));
+    }
     bool has_host_buffer = false, has_masked_store = false;
-    for (int i = 0; i < inputs->buffer_count; i++) {
-        const pl_gpu_buffer *buffer = &inputs->buffers[i];
-        views[i] = batch->job->buffers[buffer->use->ref];
-        if (buffer->is_gathered && !views[i].on_device)
-            PL_TRY(upload_gathered(batch->gpu, buffer, &views[i], &copies[i]));
+    for (int i = 0; i < inputs->use_count; i++) {
+        const pl_node *use = inputs->uses[i];
         has_host_buffer |= !views[i].on_device;
-        has_masked_store |= buffer->use->op == PL_STORE && !buffer->moves_spans;
+        has_masked_store |= use->op == PL_STORE && !pl_moves_spans(use);
         batch->is_in_place |= views[i].on_device && views[i].overwritten;
     }
     /* Where groups cannot wait, one could pack its rows over those that another has yet to read. */
@@ -95,7 +103,7 @@ static plait_status run_entered(pl_batch *batch, pl_view *views, pl_store *copie
 }
 
 plait_status pl_gpu_run(pl_gpu *gpu, const pl_pass *pass, pl_gpu_kernels *kernels, pl_job *job) {
-    pl_view views[PL_MAX_BUFFERS];
+    pl_view views[PL_MAX_USES];
     pl_batch batch = {.gpu = gpu,
                       .pass = pass,
                       .kernels = kernels,
@@ -111,11 +119,11 @@ plait_status pl_gpu_run(pl_gpu *gpu, const pl_pass *pass, pl_gpu_kernels *kernel
     if (batch.rows == 0)
         return PLAIT_OK;
 
-    pl_store copies[PL_MAX_BUFFERS];
-    memset(copies, 0, (size_t)kernels->inputs.buffer_count * sizeof *copies);
+    pl_store copies[PL_MAX_USES];
+    memset(copies, 0, (size_t)kernels->inputs.use_count * sizeof *copies);
     PL_TRY(pl_gpu_enter(gpu));
     plait_status status = run_entered(&batch, views, copies);
-    for (int i = 0; i < kernels->inputs.buffer_count; i++)
+    for (int i = 0; i < kernels->inputs.use_count; i++)
         pl_gpu_release(gpu, &copies[i]);
     /* What earlier calls left may be in the way of a retry. */
     if (status == PLAIT_ERROR_MEMORY)

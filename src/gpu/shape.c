@@ -13,11 +13,14 @@ enum {
     HEAVY_THREADS = 256,
     /* Much less and the tiles behind are not all published; much more and they have left L2. */
     LAG_PER_CACHE = 4,
-    SERIAL_SPAN = 16
+    /* Where a lone thread must walk the fixed order or pack rows, it does so this many at a time.
+     * Otherwise its compiler does best with a plain loop. */
+    SERIAL_SPAN = 8
 };
 
 typedef struct survey {
-    int cost, loaded_bytes, loaded_words, widest_element;
+    int cost, loaded_bytes, loaded_words, widest_element, masked_stores;
+    bool is_ordered;
 } survey;
 
 static int cost_of(const pl_node *node) {
@@ -51,11 +54,16 @@ static survey survey_pass(const pl_pass *pass, pl_gpu_shape *shape) {
             int words = pl_words_of_fold(node, shape->variant);
             phase_words = (node->phase == phase ? phase_words : 0) + words;
             phase = node->phase;
+            found.is_ordered |= pl_is_float(node->type);
             shape->fold_words += words;
             shape->widest_fold = PL_MAX_OF(shape->widest_fold, phase_words);
         }
         shape->has_checks |= node->op == PL_CHECK;
-        shape->has_masked_store |= node->op == PL_STORE && !pl_moves_spans(node);
+        if (node->op == PL_STORE && !pl_moves_spans(node)) {
+            shape->has_masked_store = true;
+            shape->packed_bytes = PL_MAX_OF(shape->packed_bytes, size);
+            found.masked_stores++;
+        }
     }
     return found;
 }
@@ -93,9 +101,14 @@ pl_gpu_shape pl_shape_pass(const pl_pass *pass, const pl_device_facts *facts, in
         shape.lanes = facts->lanes;
         shape_for_warps(&shape, &found, max_threads);
     } else {
-        shape.span = is_light ? SERIAL_SPAN : 1;
+        shape.span = is_light && (found.is_ordered || shape.has_masked_store) ? SERIAL_SPAN : 1;
     }
+    shape.is_light = is_light;
     shape.tile_rows = (size_t)shape.threads * (size_t)(shape.runs * shape.span);
+    /* Stores take turns in a warp's staging, so only a lone one can keep it for a whole tile. */
+    bool packs_tile = found.masked_stores == 1 &&
+                      shape.tile_rows * (size_t)shape.packed_bytes <= facts->local_bytes / 4 * 3;
+    shape.packed_runs = packs_tile ? shape.runs : 1;
     if ((variant & PL_SCHEDULES) == PL_LOOKS_AHEAD && is_light && pass->phase_count == 2)
         shape.lag = facts->cache_bytes / LAG_PER_CACHE /
                     (shape.tile_rows * (size_t)PL_MAX_OF(found.loaded_bytes, 4));

@@ -26,8 +26,9 @@ typedef struct pl_gpu_shape {
     int resident_groups; /* on one processor; it caps each thread's registers */
     size_t tile_rows;    /* with one lane, of a span: the tile is then chosen for each launch */
     size_t lag;          /* in tiles, if looking ahead; 0 if that would not pay */
-    int fold_words, widest_fold; /* in all phases, and in one */
-    bool has_masked_store, has_checks;
+    int fold_words, widest_fold;   /* in all phases, and in one */
+    int packed_runs, packed_bytes; /* how many runs' kept rows are stored together; of a row */
+    bool is_light, has_masked_store, has_checks;
 } pl_gpu_shape;
 
 pl_gpu_shape pl_shape_pass(const pl_pass *pass, const pl_device_facts *facts, int variant,

@@ -27,7 +27,7 @@ typedef struct window {
 
 typedef struct stream {
     pl_batch *whole;
-    window windows[PL_MAX_BUFFERS];
+    window windows[PL_MAX_USES];
     size_t chunk_rows, chunk_count;
     int stations;
     _Atomic size_t turn;
@@ -37,20 +37,20 @@ typedef struct stream {
 
 typedef struct chunk {
     pl_batch batch;
-    pl_view views[PL_MAX_BUFFERS];
-    pl_view targets[PL_MAX_BUFFERS]; /* the part of each windowed buffer that it reads or writes */
+    pl_view views[PL_MAX_USES];
+    pl_view targets[PL_MAX_USES]; /* the part of each windowed buffer that it reads or writes */
 } chunk;
 
-static bool is_stored(const pl_gpu_buffer *buffer) {
-    return buffer->use->op == PL_STORE;
+static bool is_stored(const pl_node *use) {
+    return use->op == PL_STORE;
 }
 
-static bool is_packed_into(const pl_gpu_buffer *buffer) {
-    return is_stored(buffer) && !buffer->moves_spans;
+static bool is_packed_into(const pl_node *use) {
+    return is_stored(use) && !pl_moves_spans(use);
 }
 
-static size_t size_of(const pl_gpu_buffer *buffer) {
-    return pl_types[buffer->use->stored].size;
+static size_t size_of(const pl_node *use) {
+    return pl_types[use->stored].size;
 }
 
 static pl_view pinned_window(const stream *s, const chunk *c, int i) {
@@ -68,16 +68,16 @@ static void lay_out_chunk(const stream *s, chunk *c, size_t number, int queue) {
     batch->first_row = number * s->chunk_rows;
     batch->rows = PL_MIN_OF(s->chunk_rows, whole->rows - batch->first_row);
     batch->is_whole_chunk = s->chunk_count > 1 && batch->rows == s->chunk_rows;
-    for (int i = 0; i < whole->kernels->inputs.buffer_count; i++) {
-        const pl_gpu_buffer *buffer = &whole->kernels->inputs.buffers[i];
-        c->targets[i] = buffer->moves_spans
+    for (int i = 0; i < whole->kernels->inputs.use_count; i++) {
+        const pl_node *use = whole->kernels->inputs.uses[i];
+        c->targets[i] = pl_moves_spans(use)
                             ? pl_subview(whole->views[i], batch->first_row, batch->rows)
                             : whole->views[i];
         c->views[i] = c->targets[i];
         if (s->windows[i].is_used)
             c->views[i] = (pl_view){whole->gpu->stations[queue].windows.memory,
                                     s->windows[i].offset,
-                                    (ptrdiff_t)size_of(buffer),
+                                    (ptrdiff_t)size_of(use),
                                     batch->rows,
                                     true,
                                     false};
@@ -87,10 +87,10 @@ static void lay_out_chunk(const stream *s, chunk *c, size_t number, int queue) {
 static plait_status upload(const stream *s, const chunk *c) {
     pl_gpu *gpu = c->batch.gpu;
     const pl_gpu_inputs *inputs = &c->batch.kernels->inputs;
-    for (int i = 0; i < inputs->buffer_count; i++) {
-        if (!s->windows[i].is_used || is_stored(&inputs->buffers[i]))
+    for (int i = 0; i < inputs->use_count; i++) {
+        if (!s->windows[i].is_used || is_stored(inputs->uses[i]))
             continue;
-        size_t size = size_of(&inputs->buffers[i]);
+        size_t size = size_of(inputs->uses[i]);
         pl_view from = s->windows[i].is_direct ? c->targets[i] : pinned_window(s, c, i);
         if (!s->windows[i].is_direct)
             pl_copy_elements(from.memory, from.stride, c->targets[i].memory, c->targets[i].stride,
@@ -105,10 +105,10 @@ static plait_status upload(const stream *s, const chunk *c) {
 static plait_status compute(chunk *c) {
     PL_TRY(pl_run_batch(&c->batch));
     const pl_gpu_inputs *inputs = &c->batch.kernels->inputs;
-    for (int i = 0; i < inputs->buffer_count; i++) {
-        if (!is_packed_into(&inputs->buffers[i]))
+    for (int i = 0; i < inputs->use_count; i++) {
+        if (!is_packed_into(inputs->uses[i]))
             continue;
-        int slot = c->batch.pass->nodes[inputs->buffers[i].use->operands[PL_FOLD]].ref;
+        int slot = c->batch.pass->nodes[inputs->uses[i]->operands[PL_FOLD]].ref;
         size_t end = c->batch.job->slots[slot], room = c->targets[i].count;
         size_t first = PL_MIN_OF(end - c->batch.totals[slot], room);
         c->targets[i] = pl_subview(c->targets[i], first, PL_MIN_OF(end, room) - first);
@@ -119,16 +119,16 @@ static plait_status compute(chunk *c) {
 static plait_status download(const stream *s, const chunk *c) {
     pl_gpu *gpu = c->batch.gpu;
     const pl_gpu_inputs *inputs = &c->batch.kernels->inputs;
-    for (int i = 0; i < inputs->buffer_count; i++) {
-        if (!s->windows[i].is_used || !is_stored(&inputs->buffers[i]))
+    for (int i = 0; i < inputs->use_count; i++) {
+        if (!s->windows[i].is_used || !is_stored(inputs->uses[i]))
             continue;
         pl_view to = s->windows[i].is_direct ? c->targets[i] : pinned_window(s, c, i);
         PL_TRY(pl_gpu_copy(gpu, c->batch.queue, &to, &c->views[i],
-                           c->targets[i].count * size_of(&inputs->buffers[i])));
+                           c->targets[i].count * size_of(inputs->uses[i])));
     }
     PL_TRY(gpu->driver->wait(gpu->device, c->batch.queue));
-    for (int i = 0; i < inputs->buffer_count; i++) {
-        if (!s->windows[i].is_used || s->windows[i].is_direct || !is_stored(&inputs->buffers[i]))
+    for (int i = 0; i < inputs->use_count; i++) {
+        if (!s->windows[i].is_used || s->windows[i].is_direct || !is_stored(inputs->uses[i]))
             continue;
         pl_view from = pinned_window(s, c, i);
         pl_copy_elements(c->targets[i].memory, c->targets[i].stride, from.memory, from.stride,
@@ -176,12 +176,12 @@ static void run_station(void *shared, int queue, int threads) {
 static size_t choose_windows(stream *s) {
     const pl_batch *whole = s->whole;
     size_t row_bytes = 0;
-    for (int i = 0; i < whole->kernels->inputs.buffer_count; i++) {
-        const pl_gpu_buffer *buffer = &whole->kernels->inputs.buffers[i];
+    for (int i = 0; i < whole->kernels->inputs.use_count; i++) {
+        const pl_node *use = whole->kernels->inputs.uses[i];
         const pl_view *view = &whole->views[i];
-        size_t size = size_of(buffer);
+        size_t size = size_of(use);
         /* A chunk numbers its kept rows from 0, so they too need a window, wherever they go. */
-        s->windows[i].is_used = !view->on_device || is_packed_into(buffer);
+        s->windows[i].is_used = !view->on_device || is_packed_into(use);
         s->windows[i].is_direct =
             view->on_device || (view->stride == (ptrdiff_t)size &&
                                 pl_gpu_is_pinned(whole->gpu, view->memory, view->count * size));
@@ -215,10 +215,10 @@ static plait_status set_up_stations(stream *s) {
     pl_batch largest = *s->whole;
     largest.rows = PL_MIN_OF(s->chunk_rows, 2 * pl_floor_power(largest.rows));
     size_t bytes = 0;
-    for (int i = 0; i < largest.kernels->inputs.buffer_count; i++) {
+    for (int i = 0; i < largest.kernels->inputs.use_count; i++) {
         s->windows[i].offset = bytes;
         if (s->windows[i].is_used)
-            bytes += pl_round_up(largest.rows * size_of(&largest.kernels->inputs.buffers[i]),
+            bytes += pl_round_up(largest.rows * size_of(largest.kernels->inputs.uses[i]),
                                  WINDOW_ALIGNMENT);
     }
     for (int queue = 0; queue < s->stations; queue++) {

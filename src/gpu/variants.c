@@ -61,10 +61,10 @@ static pl_variant *variant_at(const pl_batch *batch, int flags) {
 static bool is_unaligned(const pl_batch *batch) {
     const pl_gpu_inputs *inputs = &batch->kernels->inputs;
     const pl_device_facts *facts = &batch->gpu->facts;
-    for (int i = 0; i < inputs->buffer_count; i++) {
+    for (int i = 0; i < inputs->use_count; i++) {
         const pl_view *view = &batch->views[i];
         size_t access = PL_MIN_OF((size_t)view->stride * PL_WIDEST_SPAN, PL_WIDEST_ACCESS);
-        if (view->on_device && inputs->buffers[i].moves_spans &&
+        if (view->on_device && pl_moves_spans(inputs->uses[i]) &&
             (((uintptr_t)view->memory * facts->has_addresses + view->offset) & (access - 1)))
             return true;
     }

@@ -116,8 +116,13 @@ static plait_status add_inputs(plait_context *context, size_t inputs, int64_t *y
 
 static void number_of_bindings(const test_device *device) {
     int64_t y[3];
-    assert_ok(add_inputs(device->context, PLAIT_MAX_BINDINGS - 1, y));
-    assert_elements(int64_t, y, 0, 63, 126);
+    /* OpenCL promises only 1,024 bytes of kernel arguments, which hold 61 arrays. */
+    bool is_opencl = strncmp(device->name, "opencl", strlen("opencl")) == 0;
+    int64_t inputs = is_opencl ? 60 : PLAIT_MAX_BINDINGS - 1;
+    assert_ok(add_inputs(device->context, (size_t)inputs, y));
+    assert_elements(int64_t, y, 0, inputs, 2 * inputs);
+    if (add_inputs(device->context, PLAIT_MAX_BINDINGS - 1, y) != PLAIT_OK)
+        assert_non_null(strstr(plait_error(), "bytes of kernel arguments"));
     assert_int_not_equal(add_inputs(device->context, PLAIT_MAX_BINDINGS, y), PLAIT_OK);
     assert_non_null(strstr(plait_error(), "64"));
 }

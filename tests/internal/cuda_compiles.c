@@ -42,6 +42,7 @@ static const pl_device_facts facts = {.prelude = "gpu/cuda/prelude.cl",
                                       .shuffles = PL_SHUFFLES_NVIDIA,
                                       .lanes = 32,
                                       .max_threads = 1024,
+                                      .local_bytes = 48 << 10,
                                       .cache_bytes = 50 << 20,
                                       .has_f64 = true};
 

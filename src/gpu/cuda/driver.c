@@ -8,7 +8,7 @@
 #include <stdlib.h>
 
 /* Freed memory stays in the pool up to this part of the device's. */
-enum { POOLED_FRACTION = 32, ARGUMENT_BYTES = 4096 };
+enum { POOLED_FRACTION = 32, ARGUMENT_BYTES = 4096, STATIC_SHARED_BYTES = 48 << 10 };
 
 struct pl_device {
     int ordinal, handle, architecture, driver_version;
@@ -58,6 +58,7 @@ static plait_status describe(int ordinal, pl_device_facts *facts) {
                                .lanes = attribute(&device, CU_ATTRIBUTE_WARP_SIZE),
                                .max_threads = attribute(&device, CU_ATTRIBUTE_MAX_THREADS),
                                .processors = attribute(&device, CU_ATTRIBUTE_PROCESSORS),
+                               .local_bytes = STATIC_SHARED_BYTES,
                                .cache_bytes = (size_t)attribute(&device, CU_ATTRIBUTE_L2_BYTES),
                                .memory_bytes = device.memory_bytes,
                                .max_allocation = device.memory_bytes,

@@ -11,11 +11,11 @@
 #define RUN_ROWS (LANES * SPAN)
 #define TILE_ROWS (THREADS * ROWS)
 
-#define lane_number() (thread_number() % LANES)
+#define lane_number() (thread_number() & (LANES - 1))
 
 /* A warp's local memory. */
 typedef struct {
-    u64 packed[HAS_MASKED_STORE ? RUN_ROWS : 1];
+    u64 packed[HAS_MASKED_STORE ? PACKED_RUNS * RUN_ROWS * PACKED_BYTES / 8 + 1 : 1];
     u32 exchanged[HAS_SHUFFLES ? 1 : LANES];
 } staging_t;
 

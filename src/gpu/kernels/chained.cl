@@ -79,6 +79,8 @@ INLINE bool fold_behind(work_t *work, tree_t tree, u32 ticket, u32 lag, u64 rows
             look_back(0, work->warp, tree, ticket - lag, &group->ends);
         total_first_phase(work, group->warp_totals[0]);
     }
+    /* No row follows a partial tile, so its total may as well include the rows past the end. */
+    ahead.part.limit = TILE_ROWS + 1;
     if (has_ahead)
         total_first_phase(&ahead, group->warp_totals[2]);
     group_barrier();

@@ -61,8 +61,26 @@ INLINE void publish(int phase, warp_t warp, tree_t tree, u32 position,
     }
 }
 
-/* For one whole warp. It also waits for the tile's own total. */
-INLINE void look_back(int phase, warp_t warp, tree_t tree, u32 tile, LOCAL ends_t *result) {
+/* Where order is free, each lane can add up its own siblings, and the end is not needed. */
+INLINE fold_t total_before(int phase, warp_t warp, tree_t tree, u32 tile) {
+    fold_t total;
+    for (bool has_all = false; !in_all_lanes(has_all);) {
+        total = identity(phase);
+        has_all = true;
+        UNROLLED
+        for (int level = 0; level < LEVELS; level++) {
+            u32 position = tile >> LANE_BITS * level, digit = position % LANES;
+            fold_t sibling = identity(phase);
+            if (lane_number() < digit + (level == 0))
+                has_all &=
+                    try_to_read(phase, tree, level, position - digit + lane_number(), &sibling);
+            total = combine(phase, total, lane_number() < digit ? sibling : identity(phase));
+        }
+    }
+    return total_of_lanes(phase, warp, total, LANES);
+}
+
+INLINE ends_t ends_in_order(int phase, warp_t warp, tree_t tree, u32 tile) {
     /* All levels are asked for before any is waited for. */
     fold_t siblings[LEVELS];
     bool has_sibling[LEVELS], ends_node = true;
@@ -89,6 +107,16 @@ INLINE void look_back(int phase, warp_t warp, tree_t tree, u32 tile, LOCAL ends_
         if (digit < LANES - 1)
             ends.after = fold_of_lane(phase, warp, starts, digit + 1);
     }
+    return ends;
+}
+
+/* For one whole warp. It also waits for the tile's own total. */
+INLINE void look_back(int phase, warp_t warp, tree_t tree, u32 tile, LOCAL ends_t *result) {
+    ends_t ends;
+    if (is_ordered(phase))
+        ends = ends_in_order(phase, warp, tree, tile);
+    else
+        ends.before = ends.after = total_before(phase, warp, tree, tile);
     if (lane_number() == 0)
         *result = ends;
 }

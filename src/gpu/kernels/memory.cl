@@ -51,32 +51,38 @@ INLINE void JOIN(store, STORED)(GLOBAL STORED *buffer, part_t part, int run,
     }
 }
 
-/* Stores a run's kept rows. They are packed in local memory first, so that neighbouring lanes
- * write neighbouring elements. */
+/* Stores a run's kept rows. They are packed in local memory, PACKED_RUNS runs at a time, so that
+ * neighbouring lanes write neighbouring elements. */
 INLINE void JOIN(store_kept, STORED)(GLOBAL STORED *buffer, u64 capacity, int run,
                                      const WORKING *values, const bool *is_kept,
                                      const count_t *positions, warp_t warp) {
     LOCAL STORED *packed = (LOCAL STORED *)warp.staging->packed;
-    int first = run * SPAN, last = first + SPAN - 1;
-    count_t start = read_lane(warp, (u32)positions[first], 0);
-    if (sizeof(count_t) == 8)
-        start |= (count_t)((u64)read_lane(warp, (u32)((u64)positions[first] >> 32), 0) << 32);
-    u32 count = read_lane(warp, (u32)(positions[last] - start) + is_kept[last], LANES - 1);
+    count_t own_first = positions[run / PACKED_RUNS * PACKED_RUNS * SPAN];
+    count_t start = read_lane(warp, (u32)own_first, 0);
+    int last = (run + 1) * SPAN - 1;
     /* A lone lane spares itself the branch: the next kept row overwrites a dropped one. */
     UNROLLED
-    for (int i = first; i <= last; i++) {
+    for (int i = run * SPAN; i <= last; i++) {
         if (LANES == 1 || is_kept[i])
             packed[(int)(positions[i] - start)] = (STORED)values[i];
     }
+    if ((run + 1) % PACKED_RUNS != 0)
+        return;
+
+    if (sizeof(count_t) == 8)
+        start |= (count_t)((u64)read_lane(warp, (u32)((u64)own_first >> 32), 0) << 32);
+    count_t end =
+        start + read_lane(warp, (u32)(positions[last] - start) + is_kept[last], LANES - 1);
+    if (end > capacity)
+        end = start > capacity ? start : (count_t)capacity;
     warp_barrier();
-    count_t room = capacity < ~(count_t)0 ? (count_t)capacity : ~(count_t)0;
-    count_t end = start + count < room ? start + count : room;
-    int left = (int)(end - (start < end ? start : end)) - lane_number();
     GLOBAL STORED *to = buffer + start + lane_number();
+    int left = (int)(end - start) - lane_number();
     UNROLLED
-    for (int i = 0; i < RUN_ROWS; i += LANES) {
+    for (int i = 0; i < PACKED_RUNS * RUN_ROWS; i += LANES) {
+        STORED element = packed[i + lane_number()];
         if (i < left)
-            write_once(to + i, packed[i + lane_number()]);
+            write_once(to + i, element);
     }
     warp_barrier();
 }

@@ -57,6 +57,20 @@ INLINE void run_span(work_t *work, step_t own, progress_t *progress, blocks_t *b
     progress->spans_done++;
 }
 
+/* With `stop` a constant, each step gets a loop that does only its own work. */
+INLINE void run_whole_spans(work_t *work, step_t own, int stop, progress_t *progress,
+                            blocks_t *blocks, u64 start, u64 end) {
+    own.stop = stop;
+    work->has_effects = stop >= PHASES - 1;
+    for (; start < end; start += SPAN)
+        run_span(work, own, progress, blocks, start, SPAN + 1);
+}
+
+#define RUN_IF_STOPPING_AT(phase)                                           \
+    if (words_in(phase) > 0 && own.stop == phase)                           \
+        run_whole_spans(work, own, phase, &progress, blocks, start, limit); \
+    else
+
 INLINE void run_tile(work_t *work, step_t own, LOCAL group_t *group) {
     blocks_t blocks[PHASES];
     progress_t progress;
@@ -73,11 +87,11 @@ INLINE void run_tile(work_t *work, step_t own, LOCAL group_t *group) {
 
     /* All but the launch's last span are known to be whole, which drops their tests of each row. */
     u64 start = own.tile * own.tile_rows, end = start + own.tile_rows;
-    for (u64 limit = end < own.rows ? end : (own.rows - 1) / SPAN * SPAN; start < limit;
-         start += SPAN)
-        run_span(work, own, &progress, blocks, start, SPAN + 1);
+    u64 limit = end < own.rows ? end : (own.rows - 1) / SPAN * SPAN;
+    EACH_PHASE(RUN_IF_STOPPING_AT)
+    run_whole_spans(work, own, PHASES, &progress, blocks, start, limit);
     if (end >= own.rows)
-        run_span(work, own, &progress, blocks, start, own.rows - start);
+        run_span(work, own, &progress, blocks, limit, own.rows - limit);
 
     UNROLLED
     for (int phase = 0; phase < PHASES; phase++) {

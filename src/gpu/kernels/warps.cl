@@ -76,13 +76,15 @@ INLINE ends_t ends_of_only_tile(int phase, warp_t warp, const LOCAL fold_t *warp
 
 /* Gives each row its prefixes for `phase`, and takes it through the next phase. */
 INLINE void descend(int phase, work_t *work, const LOCAL fold_t *warp_totals, ends_t tile) {
+    warp_t warp = work->warp;
+    fold_t total = warp_totals[lane_number() % WARPS];
+    fold_t warp_starts = scan_lanes(phase, warp, &total, tile.before, WARPS);
     /* Rows past the end hold the identity, which only an ordered phase would notice. */
     if (!is_ordered(phase) && thread_number() == 0 && work->part.limit <= TILE_ROWS)
-        report_totals(phase, work->results, tile.after);
-    warp_t warp = work->warp;
-    fold_t warp_total = warp_totals[lane_number() % WARPS];
-    fold_t warp_starts = scan_lanes(phase, warp, &warp_total, tile.before, WARPS);
-    fold_t next_warp = fold_of_lane(phase, warp, warp_starts, (warp.number + 1) % WARPS);
+        report_totals(phase, work->results, combine(phase, tile.before, total));
+    fold_t next_warp = is_ordered(phase)
+                           ? fold_of_lane(phase, warp, warp_starts, (warp.number + 1) % WARPS)
+                           : total;
     fold_t run_starts[RUNS + 1], runs[RUNS];
     run_starts[0] = fold_of_lane(phase, warp, warp_starts, warp.number);
 

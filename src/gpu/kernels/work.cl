@@ -18,7 +18,7 @@ INLINE void set_up_work(work_t *work, const inputs_t *inputs, GLOBAL u64 *result
                         LOCAL staging_t *stagings, bool has_effects) {
     work->inputs = inputs;
     work->results = results;
-    work->warp.number = same_in_warp(thread_number() / LANES);
+    work->warp.number = same_in_warp((int)((u32)thread_number() / LANES));
     work->warp.staging = stagings + work->warp.number;
     work->has_effects = has_effects;
     work->fault.key = NO_FAULT;
