@@ -29,7 +29,7 @@ plait_status pl_check_outputs_apart(const pl_call_state *c);
 plait_status pl_protect_inputs(pl_call_state *c);
 
 /* Finds the views of a pass's arrays, in `space` as far as it has room. Spans need none. */
-plait_status pl_find_views(pl_call_state *c, int pass, pl_space *space);
+plait_status pl_find_views(pl_call_state *c, int number, pl_space *space);
 void pl_let_views_go(pl_call_state *c);
 /* Notes that a buffer's first elements were written, and that later passes need no others. */
 plait_status pl_note_written(pl_call_state *c, int buffer, size_t count);

@@ -63,10 +63,10 @@ static pl_copy *copy_in(plait_array *array, const pl_space *space) {
 /* The copy's array is locked. */
 static void drop(pl_copy *copy) {
     pl_space *space = copy->space;
-    pl_copy **link = &copy->array->host.next;
-    while (*link != copy)
-        link = &(*link)->next;
-    *link = copy->next;
+    for (pl_copy *before = &copy->array->host; before; before = before->next) {
+        if (before->next == copy)
+            before->next = copy->next;
+    }
     pthread_mutex_lock(&space->lock);
     TAILQ_REMOVE(&space->copies, copy, in_space);
     pthread_mutex_unlock(&space->lock);
@@ -78,8 +78,10 @@ static void drop(pl_copy *copy) {
 
 void pl_drop_device_copies(plait_array *array) {
     pthread_mutex_lock(&array->lock);
-    while (array->host.next)
-        drop(array->host.next);
+    for (pl_copy *copy = array->host.next, *next; copy; copy = next) {
+        next = copy->next;
+        drop(copy);
+    }
     pthread_mutex_unlock(&array->lock);
 }
 

@@ -159,7 +159,7 @@ static void emit_memory_templates(const pl_emitter *e) {
 }
 
 static void emit_parameters(const pl_emitter *e, const pl_gpu_inputs *inputs) {
-    pl_put(e, "#define INPUT_PARAMETERS");
+    pl_put(e, "#define INPUT_PARAMETERS ");
     for (int i = 0; i < inputs->use_count; i++) {
         pl_put(e, ", GLOBAL char *memory%d, u64 offset%d", i, i);
         if (!pl_moves_spans(inputs->uses[i]))

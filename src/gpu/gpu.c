@@ -4,6 +4,7 @@
 #include "core/util.h"
 #include "gpu/device.h"
 
+#include <assert.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -124,11 +125,13 @@ static plait_status connect(pl_gpu *gpu, int ordinal, const plait_options *optio
 plait_status pl_gpu_open(const char *name, const plait_options *options, int threads,
                          pl_gpu **result) {
     int ordinal = 0;
+    const pl_driver *driver = parse_name(name, &ordinal);
+    assert(driver);
     pl_gpu *gpu = malloc(sizeof *gpu);
     if (!gpu)
         return pl_no_memory();
     *gpu = (pl_gpu){.space = {.destroy = destroy, .users = 1, .lock = PTHREAD_MUTEX_INITIALIZER},
-                    .driver = parse_name(name, &ordinal),
+                    .driver = driver,
                     .fork_depth = pl_fork_depth(),
                     .threads = threads,
                     .lock = PTHREAD_MUTEX_INITIALIZER};

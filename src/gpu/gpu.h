@@ -14,7 +14,8 @@ void pl_gpu_list(plait_device_info *devices, size_t capacity, size_t *count);
 
 /* Whether `name` asks for one of the drivers, as "cuda" and "cuda:1" do. */
 bool pl_gpu_is_named(const char *name);
-plait_status pl_gpu_open(const char *name, const plait_options *options, int threads, pl_gpu **gpu);
+plait_status pl_gpu_open(const char *name, const plait_options *options, int threads,
+                         pl_gpu **result);
 void pl_gpu_close(pl_gpu *gpu);
 pl_space *pl_gpu_space(pl_gpu *gpu);
 pl_counters *pl_gpu_counters(pl_gpu *gpu);

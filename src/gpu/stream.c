@@ -8,6 +8,7 @@
 #include "core/util.h"
 #include "gpu/batch.h"
 
+#include <assert.h>
 #include <stdio.h>
 
 enum {
@@ -194,6 +195,7 @@ static plait_status choose_chunks(stream *s, size_t row_bytes) {
     pl_batch *whole = s->whole;
     pl_gpu *gpu = whole->gpu;
     size_t stations = (size_t)PL_MIN_OF(PL_MAX_OF(gpu->threads, LEAST_STATIONS), PL_QUEUES);
+    assert(row_bytes > 0);
     size_t budget = gpu->reserved / 8 * 7; /* the rest is for the boards */
     size_t most_rows =
         PL_MIN_OF(PL_MIN_OF(budget / stations, MOST_CHUNK_BYTES), gpu->facts.max_allocation / 2) /

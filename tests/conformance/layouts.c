@@ -82,7 +82,7 @@ static void nothing_is_read_past_either_end(void) {
 
 static void a_stride_of_zero_repeats_an_input(const test_device *device) {
     const int32_t three = 3;
-    int32_t y[100];
+    int32_t y[100] = {0};
     assert_ok(PLAIT_RUN(device->context, "y = x |> scan(sum)",
                         plait_in("x", PLAIT_STRIDED(&three, COUNT_OF(y), 0)),
                         plait_out("y", PLAIT_SPAN(y, COUNT_OF(y)), NULL)));

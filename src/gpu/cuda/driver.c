@@ -214,7 +214,7 @@ static plait_status load(pl_module *module, const pl_binary *binary, int entries
     static const char *const names[] = PL_ENTRY_NAMES;
     PL_TRY(
         pl_cuda_check(pl_cuda.cuModuleLoadData(&module->handle, binary->bytes), "load a kernel"));
-    for (int i = 0; i < entries; i++)
+    for (int i = 0; i < PL_ENTRIES && i < entries; i++)
         PL_TRY(pl_cuda_check(
             pl_cuda.cuModuleGetFunction(&module->functions[i], module->handle, names[i]),
             "find a kernel"));

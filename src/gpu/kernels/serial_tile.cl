@@ -62,6 +62,9 @@ INLINE void run_whole_spans(work_t *work, step_t own, int stop, progress_t *prog
                             blocks_t *blocks, u64 start, u64 end) {
     own.stop = stop;
     work->has_effects = stop >= PHASES - 1;
+#if SPAN == 1
+#pragma unroll 4
+#endif
     for (; start < end; start += SPAN)
         run_span(work, own, progress, blocks, start, SPAN + 1);
 }

@@ -172,7 +172,7 @@ static plait_status load(pl_device *device, const char *source, pl_binary *binar
                                       NULL, NULL);
     if (result != 0)
         return report_log(device, module->program, result);
-    for (int i = 0; i < entries; i++) {
+    for (int i = 0; i < PL_ENTRIES && i < entries; i++) {
         module->kernels[i] = pl_opencl.clCreateKernel(module->program, names[i], &result);
         PL_TRY(pl_opencl_check(result, "find a kernel"));
         size_t most;

@@ -30,12 +30,12 @@ static bool has_word(const char *list, const char *word) {
     return false;
 }
 
-static bool has_intel_sub_groups(void *device, const char *extensions) {
+static bool has_sub_groups_of_a_warp(void *device) {
     size_t sizes[16] = {0};
     pl_opencl.clGetDeviceInfo(device, CL_DEVICE_SUB_GROUP_SIZES_INTEL, sizeof sizes, sizes, NULL);
     for (size_t i = 0; i < PL_LENGTH(sizes); i++) {
         if (sizes[i] == LANES)
-            return has_word(extensions, "cl_intel_subgroups");
+            return true;
     }
     return false;
 }
@@ -50,9 +50,10 @@ static pl_shuffles find_shuffles(void *device) {
     if (has_word(extensions, "cl_nv_pragma_unroll") &&
         number(device, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV) >= 5)
         shuffles = PL_SHUFFLES_NVIDIA;
-    else if (has_intel_sub_groups(device, extensions))
+    else if (has_word(extensions, "cl_intel_subgroups") && has_sub_groups_of_a_warp(device))
         shuffles = PL_SHUFFLES_INTEL;
     else if (has_word(extensions, "cl_khr_subgroup_shuffle") &&
+             has_word(extensions, "cl_amd_device_attribute_query") &&
              number(device, CL_DEVICE_WAVEFRONT_WIDTH_AMD) >= LANES)
         shuffles = PL_SHUFFLES_KHRONOS;
     free(extensions);
