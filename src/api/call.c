@@ -3,7 +3,7 @@
 
 #include "api/buffers.h"
 #include "core/error.h"
-#include "place/place.h"
+#include "core/threads.h"
 
 static plait_status bind_memory(pl_call_state *c, int number) {
     const plait_arg *arg = &c->args[number];
@@ -77,11 +77,13 @@ static plait_status run_on_cpu(pl_call_state *c, int number, const pl_cpu_progra
     pl_cpu *cpu = &c->context->cpu;
     if (c->has_arrays)
         PL_TRY(pl_find_views(c, number, NULL));
-    int threads = c->context->places_by_size
-                      ? pl_place_threads(&c->plan->passes[number], &c->job, cpu->threads,
-                                         cpu->loops.vector_bytes)
-                      : cpu->threads;
-    return pl_cpu_run(cpu, program, &c->job, threads);
+    if (!c->context->places_by_size)
+        return pl_cpu_run(cpu, program, &c->job, cpu->threads);
+    pl_placement placement = pl_place_pass(&c->context->placer, &c->plan->passes[number], &c->job);
+    PL_TRY(pl_cpu_run(cpu, program, &c->job, placement.threads));
+    if (placement.threads > 1)
+        pl_placement_ended(&c->context->placer, &placement, pl_nanoseconds());
+    return PLAIT_OK;
 }
 
 static plait_status run_pass(pl_call_state *c, int number, const pl_compiled_pass *compiled) {

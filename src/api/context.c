@@ -18,6 +18,8 @@ static plait_status choose_device(plait_context *context, const char *device,
     if (pl_gpu_is_named(device))
         return pl_gpu_open(device, options, context->cpu.threads, &context->gpu);
     context->places_by_size = strcmp(device, "auto") == 0;
+    context->placer.threads = context->cpu.threads;
+    context->placer.vector_bytes = context->cpu.loops.vector_bytes;
     if (strcmp(device, "serial") == 0)
         context->cpu.threads = 1;
     else if (!context->places_by_size && strcmp(device, "cpu") != 0)

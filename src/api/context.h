@@ -4,11 +4,13 @@
 #include "api/cache.h"
 #include "cpu/cpu.h"
 #include "gpu/gpu.h"
+#include "place/place.h"
 
 struct plait_context {
     pl_cpu cpu;
     pl_gpu *gpu;         /* or NULL */
     bool places_by_size; /* "auto" */
+    pl_placer placer;
     pl_counters counters;
     pl_cache cache;
     _Atomic size_t users; /* the caller, and each prepared program */

@@ -4,6 +4,7 @@
 
 #include <omp.h>
 #include <sched.h>
+#include <time.h>
 
 /* A few microseconds. After that the thread whose turn it is may be waiting for this core. */
 enum { SPINS = 4000 };
@@ -20,6 +21,12 @@ void pl_in_parallel(int threads, void (*work)(void *shared, int thread, int team
     }
 #pragma omp parallel num_threads(threads)
     work(shared, omp_get_thread_num(), omp_get_num_threads());
+}
+
+int64_t pl_nanoseconds(void) {
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return time.tv_sec * 1000000000 + time.tv_nsec;
 }
 
 void pl_wait_for_turn(const _Atomic size_t *turn, size_t mine) {

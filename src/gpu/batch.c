@@ -2,18 +2,19 @@
 #include "gpu/batch.h"
 
 #include "core/error.h"
+#include "core/threads.h"
 #include "core/util.h"
-
-#include <time.h>
 
 _Static_assert(SLOTS == PL_MAX_SLOTS, "there is a total for each slot");
 _Static_assert(PL_MAX_NODES < (1 << CHECK_BITS) - 1, "a fault's key holds any check");
 
 enum {
     POLL_NANOSECONDS = 100000,
-    /* For a serial device: tiles few enough to be long, and enough to share out evenly. */
-    SERIAL_TILES_PER_CORE = 4,
-    LEAST_SERIAL_TILE = 1 << 16,
+    /* For a serial device. Runtimes deal out groups in unequal handfuls, which many tiles even out.
+     * Few rows are better off in one tile, which takes one launch instead of three. */
+    SERIAL_TILES_PER_CORE = 32,
+    LEAST_SERIAL_TILE = 1 << 12,
+    MOST_ROWS_FOR_ONE_CORE = 1 << 17,
     MOST_SERIAL_TILE = 1 << 30
 };
 
@@ -21,6 +22,8 @@ size_t pl_tile_rows(const pl_batch *batch, size_t rows) {
     const pl_gpu_shape *shape = &batch->variant->shape;
     if (shape->lanes > 1)
         return shape->tile_rows;
+    if (shape->is_light && rows <= MOST_ROWS_FOR_ONE_CORE)
+        return MOST_ROWS_FOR_ONE_CORE;
     size_t share = rows / ((size_t)batch->gpu->facts.processors * SERIAL_TILES_PER_CORE);
     size_t least = shape->is_light ? LEAST_SERIAL_TILE : PL_CACHE_LINE;
     return pl_floor_power(PL_MIN_OF(PL_MAX_OF(share, least), MOST_SERIAL_TILE));
@@ -107,17 +110,12 @@ static plait_status read_results(pl_batch *batch) {
     return PLAIT_OK;
 }
 
-static int64_t now(void) {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return time.tv_sec * 1000000000 + time.tv_nsec;
-}
-
 /* A launch that fails never signals, so the driver has the last word. */
 static plait_status wait_for_signals(pl_gpu *gpu, const mailbox_t *mailbox, uint32_t stamp,
                                      size_t signals) {
     size_t heard = 0;
-    for (int64_t start = now(); signals && now() - start < POLL_NANOSECONDS;) {
+    for (int64_t start = pl_nanoseconds();
+         signals && pl_nanoseconds() - start < POLL_NANOSECONDS;) {
         while (__atomic_load_n(&mailbox->finished[heard], __ATOMIC_ACQUIRE) == stamp) {
             if (++heard == signals)
                 return PLAIT_OK;

@@ -1,10 +1,17 @@
 #include "place/place.h"
 
+#include "core/threads.h"
 #include "core/util.h"
 
 /* Nanoseconds, from a Zen 3 core with AVX2 and data in its cache. */
 #define TEAM_START 2500.0
 #define LEAST_SHARE 1500.0
+
+/* When other programs hold some of the cores, two of OpenMP's threads can end up spinning in turn
+ * on one, and a pass then takes whole time slices. After one such, short passes stay serial. */
+#define TIME_SLICE 3e6
+#define PREDICTION_MARGIN 8
+#define CROWDED_FOR 200000000
 
 enum { TOO_FEW_ROWS = 256, MEASURED_VECTOR_BYTES = 32 };
 
@@ -28,10 +35,8 @@ static double time_per_row(const pl_node *node) {
     }
 }
 
-int pl_place_threads(const pl_pass *pass, const pl_job *job, int threads, int vector_bytes) {
+static double serial_time(const pl_pass *pass, const pl_job *job) {
     uint64_t rows = job->slots[pass->length];
-    if (rows <= TOO_FEW_ROWS)
-        return 1;
     double time = 0, times_run = (double)rows;
     for (const pl_node *node = pass->nodes; node < pass->nodes + pass->node_count; node++) {
         if (node->op == PL_LOOP || node->op == PL_REPEAT)
@@ -39,6 +44,25 @@ int pl_place_threads(const pl_pass *pass, const pl_job *job, int threads, int ve
         else if (!node->uniform)
             time += times_run * time_per_row(node);
     }
-    double shares = (time * MEASURED_VECTOR_BYTES / vector_bytes - TEAM_START) / LEAST_SHARE;
-    return shares < 2 ? 1 : (int)PL_MIN_OF(shares, threads);
+    return time;
+}
+
+pl_placement pl_place_pass(pl_placer *placer, const pl_pass *pass, const pl_job *job) {
+    pl_placement placement = {.threads = 1};
+    if (job->slots[pass->length] <= TOO_FEW_ROWS)
+        return placement;
+    placement.serial_time = serial_time(pass, job) * MEASURED_VECTOR_BYTES / placer->vector_bytes;
+    double shares = (placement.serial_time - TEAM_START) / LEAST_SHARE;
+    if (shares < 2)
+        return placement;
+    placement.started = pl_nanoseconds();
+    if (placement.serial_time > TIME_SLICE || placement.started >= placer->crowded_until)
+        placement.threads = (int)PL_MIN_OF(shares, placer->threads);
+    return placement;
+}
+
+void pl_placement_ended(pl_placer *placer, const pl_placement *placement, int64_t now) {
+    if ((double)(now - placement->started) >
+        TIME_SLICE + PREDICTION_MARGIN * placement->serial_time)
+        placer->crowded_until = now + CROWDED_FOR;
 }

@@ -12,6 +12,7 @@ endfunction()
 add_internal_test(cuda_compiles)
 add_internal_test(disk_cache)
 add_internal_test(opencl_devices)
+add_internal_test(placement)
 
 # Oclgrind stands in for a GPU without shuffles. It reports races and stray accesses, but only in
 # its output.
