@@ -21,7 +21,7 @@ static plait_status find_view(pl_call_state *c, int buffer, pl_space *space, boo
     bool overwritten = buffer < c->plan->binding_count && !c->made[buffer] && view->overwritten;
     PL_TRY(pl_section_view(c->data[buffer], space, for_reading, view));
     view->overwritten = overwritten;
-    c->is_held[buffer] = view->on_device;
+    c->is_held[buffer] = pl_is_held(view->on_device, for_reading);
     return PLAIT_OK;
 }
 
@@ -40,7 +40,7 @@ plait_status pl_find_views(pl_call_state *c, int number, pl_space *space) {
 void pl_let_views_go(pl_call_state *c) {
     for (int i = 0; i < c->plan->buffer_count; i++) {
         if (c->is_held[i])
-            pl_section_let_go(c->data[i], c->space);
+            pl_section_let_go(c->data[i], c->job.buffers[i].on_device ? c->space : NULL);
         c->is_held[i] = false;
     }
 }
@@ -64,12 +64,16 @@ static plait_status write_from(pl_call_state *c, int buffer, const pl_view *from
     PL_TRY(find_view(c, buffer, from->on_device ? c->space : NULL, false));
     const pl_view *to = &c->job.buffers[buffer];
     size_t size = pl_types[c->plan->buffers[buffer].type].size;
+    plait_status status = PLAIT_OK;
     /* Only a call that has a space makes views on a device. */
     if (to->on_device || from->on_device)
-        PL_TRY(c->space->copy(c->space, to, from, size)); /* NOLINT(*.NullDereference) */
+        status = c->space->copy(c->space, to, from, size); /* NOLINT(*.NullDereference) */
     else
         pl_copy_elements(to->memory, to->stride, from->memory, from->stride, size, from->count);
-    return pl_note_written(c, buffer, from->count);
+    if (status == PLAIT_OK)
+        status = pl_note_written(c, buffer, from->count);
+    pl_let_views_go(c);
+    return status;
 }
 
 plait_status pl_write_scalar(pl_call_state *c, int output) {
@@ -83,6 +87,8 @@ plait_status pl_write_scalar(pl_call_state *c, int output) {
 }
 
 static plait_status copy_input(pl_call_state *c, int input) {
+    if (c->context->gpu)
+        PL_TRY(pl_gpu_wait(c->context->gpu));
     PL_TRY(find_view(c, input, c->space, true));
     const pl_view original = c->job.buffers[input];
     bool is_held = c->is_held[input];
@@ -92,7 +98,6 @@ static plait_status copy_input(pl_call_state *c, int input) {
         status = write_from(c, input, &original);
     if (is_held)
         pl_section_let_go(&c->args[input].data, c->space);
-    pl_let_views_go(c);
     return status;
 }
 

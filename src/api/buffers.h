@@ -20,7 +20,7 @@ typedef struct pl_call_state {
     plait_array *made[PL_MAX_BUFFERS];
     plait_data made_sections[PL_MAX_BUFFERS];
     pl_extent extents[PLAIT_MAX_BINDINGS];
-    bool is_held[PL_MAX_BUFFERS]; /* its view is of an array's copy on the device */
+    bool is_held[PL_MAX_BUFFERS]; /* its view must be let go */
 } pl_call_state;
 
 /* Refuses outputs that overlap each other. */

@@ -15,7 +15,8 @@ static plait_status bind_memory(pl_call_state *c, int number) {
                        "'%s' is a device span, which needs a context opened on \"cuda\"",
                        arg->name);
     if (on_device && data->count > 0 &&
-        pl_gpu_check_address(c->context->gpu, data->at.address) != PLAIT_OK)
+        pl_gpu_check_address(c->context->gpu, data->at.address, &c->job.has_managed_memory) !=
+            PLAIT_OK)
         return pl_fail(PLAIT_ERROR_ARGUMENT, "the device span '%s': %s", arg->name, plait_error());
     for (int i = 0; i < number; i++) {
         if (pl_extents_meet(&c->extents[i], &c->extents[number]))
@@ -145,7 +146,7 @@ static plait_status run(pl_call_state *c, pl_compiled *compiled) {
         PL_TRY(pl_protect_inputs(c));
     for (int i = 0; i < c->plan->pass_count; i++) {
         plait_status status = run_pass(c, i, &compiled->passes[i]);
-        if (c->space)
+        if (c->has_arrays)
             pl_let_views_go(c);
         PL_TRY(status);
         PL_TRY(meet_requirements(c, i + 1));
@@ -162,7 +163,7 @@ plait_status pl_call(plait_context *context, pl_compiled *compiled, const plait_
     c.space = context->gpu ? pl_gpu_space(context->gpu) : NULL;
     c.requirements_met = 0;
     c.temporary_bytes = 0;
-    c.may_overlap = false;
+    c.may_overlap = c.job.has_managed_memory = false;
     c.has_arrays = c.plan->buffer_count > c.plan->binding_count;
     const int buffer_count = c.plan->buffer_count;
     for (int i = 0; i < buffer_count; i++) {

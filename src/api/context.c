@@ -81,14 +81,21 @@ plait_status plait_open(const char *device, plait_context **context) {
     return plait_open_with(device, NULL, context);
 }
 
-void plait_close(plait_context *context) {
-    if (!context || atomic_fetch_sub(&context->users, 1) > 1)
+void pl_context_drop(plait_context *context) {
+    if (atomic_fetch_sub(&context->users, 1) > 1)
         return;
     pl_cache_clear(context);
     if (context->gpu)
-        pl_gpu_close(context->gpu);
+        pl_space_drop(pl_gpu_space(context->gpu));
     pl_cpu_close(&context->cpu);
     free(context);
+}
+
+void plait_close(plait_context *context) {
+    if (context && context->gpu)
+        pl_gpu_give_stream_back(context->gpu);
+    if (context)
+        pl_context_drop(context);
 }
 
 plait_status plait_pinned_new(plait_context *context, size_t bytes, void **memory) {

@@ -16,4 +16,6 @@ struct plait_context {
     _Atomic size_t users; /* the caller, and each prepared program */
 };
 
+void pl_context_drop(plait_context *context);
+
 #endif

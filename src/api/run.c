@@ -61,7 +61,7 @@ void plait_program_free(plait_program *program) {
     if (!program)
         return;
     pl_compiled_release(program->context, program->compiled);
-    plait_close(program->context);
+    pl_context_drop(program->context);
     free(program);
 }
 

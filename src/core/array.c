@@ -16,6 +16,25 @@ static int compare_addresses(const void *left, const void *right) {
     return a->end <= b->begin ? -1 : b->end <= a->begin;
 }
 
+static void unlock_in_child(const void *node, VISIT order, int depth) {
+    (void)order;
+    (void)depth;
+    plait_array *array = *(plait_array *const *)node;
+    array->lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
+    for (pl_copy *copy = array->host.next; copy; copy = copy->next)
+        copy->space->lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
+}
+
+/* These locks are held across transfers, too long for a fork to wait for. The threads that held
+ * them are gone in the child, and what they were moving is still marked stale. */
+static void enter_child(void) {
+    twalk(arrays, unlock_in_child);
+}
+
+__attribute__((constructor)) static void watch_forks(void) {
+    pthread_atfork(NULL, NULL, enter_child);
+}
+
 static plait_status create(plait_array fields, plait_array **result) {
     plait_array *array = malloc(sizeof *array);
     if (!array)

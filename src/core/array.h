@@ -8,9 +8,14 @@
 plait_status pl_check_section(const plait_data *section);
 
 /* A section's elements in a space or, if there is no room for its array there, on the host. They
- * are brought up to date only if `for_reading`. A view on a device is held until it is let go. */
+ * are brought up to date only if `for_reading`. */
 plait_status pl_section_view(const plait_data *section, pl_space *space, bool for_reading,
                              pl_view *view);
+/* Which views are held until they are let go. Eviction would free one that is on a device, and
+ * would write old elements over one that is being written on the host. */
+static inline bool pl_is_held(bool on_device, bool for_reading) {
+    return on_device || !for_reading;
+}
 void pl_section_let_go(const plait_data *section, const pl_space *space);
 /* Writes back and frees every copy in the space that is not held. */
 plait_status pl_evict_idle_arrays(pl_space *space);

@@ -92,7 +92,7 @@ static pl_copy *take_idle_copy(pl_space *space) {
     for (; copy; copy = TAILQ_NEXT(copy, in_space)) {
         if (pthread_mutex_trylock(&copy->array->lock) != 0)
             continue;
-        if (copy->holds == 0)
+        if (copy->holds == 0 && copy->array->host.holds == 0)
             break;
         pthread_mutex_unlock(&copy->array->lock);
     }
@@ -158,8 +158,7 @@ static plait_status add_copy(plait_array *array, pl_space *space) {
     return PLAIT_OK;
 }
 
-static void hold(pl_copy *copy) {
-    copy->holds++;
+static void mark_used(pl_copy *copy) {
     pthread_mutex_lock(&copy->space->lock);
     TAILQ_REMOVE(&copy->space->copies, copy, in_space);
     TAILQ_INSERT_TAIL(&copy->space->copies, copy, in_space);
@@ -169,13 +168,17 @@ static void hold(pl_copy *copy) {
 static plait_status view_locked(const plait_data *section, pl_space *space, bool for_reading,
                                 pl_view *view) {
     plait_array *array = section->at.section.array;
-    if (!copy_in(array, space))
+    pl_copy *copy = copy_in(array, space);
+    if (!copy) {
         PL_TRY(add_copy(array, space));
-    pl_copy *copy = copy_in(array, space) ? copy_in(array, space) : &array->host;
+        copy = copy_in(array, space);
+    }
+    copy = copy ? copy : &array->host;
     if (for_reading)
         PL_TRY(update(array, copy, range_of(section)));
     if (copy->space)
-        hold(copy);
+        mark_used(copy);
+    copy->holds += pl_is_held(copy->space != NULL, for_reading);
     *view = view_of(array, copy, range_of(section));
     return PLAIT_OK;
 }

@@ -12,7 +12,7 @@ typedef struct pl_copy {
     void *memory;
     size_t bytes;
     pl_ranges stale;
-    int holds; /* by running passes; it is not evicted meanwhile */
+    int holds; /* by running passes */
     struct pl_copy *next;
     TAILQ_ENTRY(pl_copy) in_space;
 } pl_copy;

@@ -47,8 +47,7 @@ plait_status pl_reserve_board(const pl_batch *batch, int queue) {
     pl_station *station = &batch->gpu->stations[queue];
     if (bytes <= station->board.bytes)
         return PLAIT_OK;
-    station->stamp = UINT32_MAX;
-    station->head_is_clean = false;
+    station->ready = PL_NOTHING_READY;
     return pl_gpu_reserve(batch->gpu, &station->board, 2 * pl_floor_power(bytes));
 }
 
@@ -63,7 +62,7 @@ static plait_status launch_rows(const pl_batch *batch, size_t groups, const uint
             *next++ = batch->views[i].count;
     }
     for (int i = 0; i < inputs->slot_count; i++)
-        *next++ = batch->job->slots[inputs->slots[i]];
+        *next++ = batch->scalars[i];
     const pl_launch launch = {batch->variant->module,
                               PL_RUN_PASS,
                               groups,
@@ -100,9 +99,7 @@ static plait_status read_results(pl_batch *batch) {
                       offsetof(board_t, totals) + slots_used(batch->pass) * sizeof(u64)));
     if (!head->faulted)
         return PLAIT_OK;
-    pl_station *station = &batch->gpu->stations[batch->queue];
-    station->stamp = UINT32_MAX;
-    station->head_is_clean = false;
+    batch->gpu->stations[batch->queue].ready = PL_NOTHING_READY;
     fault_t fault;
     PL_TRY(read_board(batch, sizeof *head + ~head->faulted * sizeof fault, &fault, sizeof fault));
     batch->fault = (pl_fault){batch->first_row + (fault.key >> CHECK_BITS), fault.detail,
@@ -128,14 +125,15 @@ static plait_status run_chained(pl_batch *batch) {
     pl_gpu *gpu = batch->gpu;
     pl_station *station = &gpu->stations[0];
     mailbox_t *mailbox = &((pl_results *)gpu->results.memory)->mailbox;
-    if (station->stamp == UINT32_MAX) {
+    if (station->ready != PL_TREE_READY || station->stamp == UINT32_MAX) {
         PL_TRY(gpu->driver->clear(gpu->device, 0, station->board.memory, station->board.bytes));
         memset(mailbox, 0, sizeof *mailbox);
         station->stamp = 0;
-        station->head_is_clean = true;
+        station->ready = PL_TREE_READY;
     }
     size_t tiles = tiles_in(batch), lag = batch->variant->shape.lag;
-    size_t signals = lag == 0 && tiles <= MAX_SIGNALS ? tiles : 0;
+    size_t signals =
+        lag == 0 && tiles <= MAX_SIGNALS && !batch->job->has_managed_memory ? tiles : 0;
     const uint64_t fixed[] = {(uintptr_t)station->board.memory,
                               (uintptr_t)mailbox,
                               batch->rows,
@@ -210,11 +208,10 @@ static plait_status launch_steps(const pl_batch *batch) {
 static plait_status run_stepped(pl_batch *batch) {
     pl_gpu *gpu = batch->gpu;
     pl_station *station = &gpu->stations[batch->queue];
-    if (!station->head_is_clean)
+    if (station->ready == PL_NOTHING_READY)
         PL_TRY(
             gpu->driver->clear(gpu->device, batch->queue, station->board.memory, sizeof(board_t)));
-    station->head_is_clean = true;
-    station->stamp = UINT32_MAX; /* its totals could pass for stamped words */
+    station->ready = PL_HEAD_READY; /* its totals could pass for stamped words */
     PL_TRY(launch_steps(batch));
     batch->totals = ((pl_results *)gpu->results.memory)->board.totals;
     if (slots_used(batch->pass) > 0 || batch->variant->shape.has_checks)

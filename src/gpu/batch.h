@@ -21,7 +21,8 @@ typedef struct pl_batch {
     pl_gpu_kernels *kernels;
     const pl_variant *variant;
     pl_job *job;
-    const pl_view *views; /* in the order of the kernel's parameters */
+    const uint64_t *scalars; /* as they were before the pass, which may count into the same slot */
+    const pl_view *views;    /* in the order of the kernel's parameters */
     size_t rows, tile_rows;
     int queue;
     bool is_in_place;

@@ -18,8 +18,9 @@ typedef struct pl_store {
 typedef struct pl_station {
     bool has_queue;
     pl_store board;
-    uint32_t stamp; /* of the last chained launch; UINT32_MAX if the board must be cleared first */
-    bool head_is_clean;
+    /* How much of it is ready for use. A chained launch needs a tree with only earlier stamps. */
+    enum { PL_NOTHING_READY, PL_HEAD_READY, PL_TREE_READY } ready;
+    uint32_t stamp;
     pl_store windows; /* a chunk of each streamed buffer */
     pl_pinned pinned_windows;
     size_t pinned_bytes;

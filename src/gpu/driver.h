@@ -64,7 +64,7 @@ typedef struct pl_driver {
     plait_status (*add_queue)(pl_device *device, int queue);
     void (*close)(pl_device *device);
     /* Refuses what is not this device's memory. Any thread may ask, at any time. */
-    plait_status (*check_address)(pl_device *device, const void *address);
+    plait_status (*check_address)(pl_device *device, const void *address, bool *is_managed);
     plait_status (*enter)(pl_device *device);
     void (*leave)(pl_device *device);
 

@@ -196,7 +196,7 @@ static void emit_types(const pl_emitter *e, const pl_gpu_inputs *inputs) {
     for (int i = 0; i < e->pass->node_count; i++) {
         if (e->is_kept[i])
             pl_put(e, "    %s v%d[ROWS];\n", pl_type_of(&nodes[i]), i);
-        if (nodes[i].op == PL_STORE && nodes[i].operands[PL_MASK] != PL_NONE)
+        if (pl_packs_rows(&nodes[i]))
             pl_put(e, "    bool is_kept%d[ROWS];\n", i);
     }
     pl_put(e, "} rows_t;\n");

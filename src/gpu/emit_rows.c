@@ -67,7 +67,7 @@ static void write_evaluation(const pl_emitter *e, const pl_node *node, int numbe
     write_assignment(e, node, number);
     if (node->op == PL_LOOP)
         pl_put(e, "        for (u64 left = inputs->s%d; left > 0; left--) {\n", node->ref);
-    if (node->op == PL_STORE && operands[PL_MASK] != PL_NONE)
+    if (pl_packs_rows(node))
         pl_put(e, "        rows->is_kept%d[i] = %s && exists(part, i);\n", number,
                pl_value_of(e, operands[PL_MASK]).text);
 }
@@ -75,7 +75,7 @@ static void write_evaluation(const pl_emitter *e, const pl_node *node, int numbe
 static void write_store(const pl_emitter *e, const pl_node *node, int number) {
     if (node->op != PL_STORE)
         return;
-    bool is_masked = node->operands[PL_MASK] != PL_NONE;
+    bool is_masked = pl_packs_rows(node);
     pl_put(e, "        store_%s%s(inputs->buffer%d, ", is_masked ? "kept_" : "",
            pl_stored_type_of(node), node->ref);
     if (is_masked)

@@ -116,7 +116,6 @@ static plait_status connect(pl_gpu *gpu, int ordinal, const plait_options *optio
     PL_TRY(pl_gpu_enter(gpu));
     plait_status status =
         gpu->driver->allocate_pinned(gpu->device, sizeof(pl_results), &gpu->results);
-    gpu->stations[0].stamp = UINT32_MAX;
     if (status == PLAIT_OK)
         status = pl_gpu_reserve(gpu, &gpu->stations[0].board, 2 * sizeof(board_t));
     return pl_gpu_leave(gpu, status);
@@ -147,13 +146,12 @@ plait_status pl_gpu_open(const char *name, const plait_options *options, int thr
     return pl_fail(status, "the device '%s' is unavailable: %s", name, plait_error());
 }
 
-void pl_gpu_close(pl_gpu *gpu) {
-    /* Arrays may keep the device open for longer than the caller keeps its stream. */
-    if (gpu->borrows_stream && pl_gpu_enter(gpu) == PLAIT_OK) {
-        gpu->driver->wait(gpu->device, 0);
-        pl_gpu_leave(gpu, gpu->driver->add_queue(gpu->device, 0));
-    }
-    pl_space_drop(&gpu->space);
+void pl_gpu_give_stream_back(pl_gpu *gpu) {
+    if (!gpu->borrows_stream || pl_gpu_enter(gpu) != PLAIT_OK)
+        return;
+    gpu->borrows_stream = false;
+    gpu->driver->wait(gpu->device, 0);
+    pl_gpu_leave(gpu, gpu->driver->add_queue(gpu->device, 0));
 }
 
 pl_space *pl_gpu_space(pl_gpu *gpu) {
@@ -164,7 +162,12 @@ pl_counters *pl_gpu_counters(pl_gpu *gpu) {
     return &gpu->counters;
 }
 
-plait_status pl_gpu_check_address(pl_gpu *gpu, const void *address) {
+plait_status pl_gpu_check_address(pl_gpu *gpu, const void *address, bool *is_managed) {
     PL_TRY(check_not_forked(gpu));
-    return gpu->driver->check_address(gpu->device, address);
+    return gpu->driver->check_address(gpu->device, address, is_managed);
+}
+
+plait_status pl_gpu_wait(pl_gpu *gpu) {
+    PL_TRY(pl_gpu_enter(gpu));
+    return pl_gpu_leave(gpu, gpu->driver->wait(gpu->device, 0));
 }

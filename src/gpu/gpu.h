@@ -16,12 +16,17 @@ void pl_gpu_list(plait_device_info *devices, size_t capacity, size_t *count);
 bool pl_gpu_is_named(const char *name);
 plait_status pl_gpu_open(const char *name, const plait_options *options, int threads,
                          pl_gpu **result);
-void pl_gpu_close(pl_gpu *gpu);
+/* Moves to a stream of its own, as arrays and programs may outlive the caller's. */
+void pl_gpu_give_stream_back(pl_gpu *gpu);
+/* Dropping it closes the GPU. */
 pl_space *pl_gpu_space(pl_gpu *gpu);
 pl_counters *pl_gpu_counters(pl_gpu *gpu);
 
-/* Refuses an address that is not in memory that this GPU can reach. */
-plait_status pl_gpu_check_address(pl_gpu *gpu, const void *address);
+/* Refuses an address that is not in memory that this GPU can reach. `*is_managed` is only ever set.
+ */
+plait_status pl_gpu_check_address(pl_gpu *gpu, const void *address, bool *is_managed);
+/* For the work that the caller has queued. */
+plait_status pl_gpu_wait(pl_gpu *gpu);
 
 plait_status pl_gpu_pinned_new(pl_gpu *gpu, size_t bytes, void **memory);
 void pl_gpu_pinned_free(pl_gpu *gpu, void *memory);

@@ -25,11 +25,10 @@ static const char *what_is_lacking(const pl_device_facts *facts, const pl_pass *
     return NULL;
 }
 
-static size_t argument_bytes(const pl_pass *pass) {
-    pl_gpu_inputs inputs = pl_find_gpu_inputs(pass);
-    int count = PL_FIXED_ARGUMENTS + inputs.slot_count;
-    for (int i = 0; i < inputs.use_count; i++)
-        count += 2 + !pl_moves_spans(inputs.uses[i]);
+static size_t argument_bytes(const pl_gpu_inputs *inputs) {
+    int count = PL_FIXED_ARGUMENTS + inputs->slot_count;
+    for (int i = 0; i < inputs->use_count; i++)
+        count += 2 + !pl_moves_spans(inputs->uses[i]);
     return (size_t)count * sizeof(uint64_t);
 }
 
@@ -40,15 +39,16 @@ plait_status pl_gpu_accept(const pl_gpu *gpu, const pl_pass *pass, pl_gpu_kernel
             return pl_fail(PLAIT_ERROR_DEVICE, "%s (%s) lacks %s, which this program needs",
                            gpu->name, gpu->facts.description, lacking);
     }
-    if (argument_bytes(pass) > gpu->facts.max_argument_bytes)
+    const pl_gpu_inputs inputs = pl_find_gpu_inputs(pass);
+    if (argument_bytes(&inputs) > gpu->facts.max_argument_bytes)
         return pl_fail(PLAIT_ERROR_DEVICE,
                        "%s takes %zu bytes of kernel arguments, but this program's arrays and "
                        "scalars need %zu",
-                       gpu->name, gpu->facts.max_argument_bytes, argument_bytes(pass));
+                       gpu->name, gpu->facts.max_argument_bytes, argument_bytes(&inputs));
     *kernels = calloc(1, sizeof **kernels);
     if (!*kernels)
         return pl_no_memory();
-    (*kernels)->inputs = pl_find_gpu_inputs(pass);
+    (*kernels)->inputs = inputs;
     return PLAIT_OK;
 }
 
@@ -93,7 +93,7 @@ static plait_status run_entered(pl_batch *batch, pl_view *views, pl_store *copie
     for (int i = 0; i < inputs->use_count; i++) {
         const pl_node *use = inputs->uses[i];
         has_host_buffer |= !views[i].on_device;
-        has_masked_store |= use->op == PL_STORE && !pl_moves_spans(use);
+        has_masked_store |= pl_packs_rows(use);
         batch->is_in_place |= views[i].on_device && views[i].overwritten;
     }
     /* Where groups cannot wait, one could pack its rows over those that another has yet to read. */
@@ -104,10 +104,14 @@ static plait_status run_entered(pl_batch *batch, pl_view *views, pl_store *copie
 
 plait_status pl_gpu_run(pl_gpu *gpu, const pl_pass *pass, pl_gpu_kernels *kernels, pl_job *job) {
     pl_view views[PL_MAX_USES];
+    uint64_t scalars[PL_MAX_SLOTS];
+    for (int i = 0; i < kernels->inputs.slot_count; i++)
+        scalars[i] = job->slots[kernels->inputs.slots[i]];
     pl_batch batch = {.gpu = gpu,
                       .pass = pass,
                       .kernels = kernels,
                       .job = job,
+                      .scalars = scalars,
                       .views = views,
                       .rows = job->slots[pass->length]};
     job->scratch = 0;

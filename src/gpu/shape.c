@@ -59,7 +59,7 @@ static survey survey_pass(const pl_pass *pass, pl_gpu_shape *shape) {
             shape->widest_fold = PL_MAX_OF(shape->widest_fold, phase_words);
         }
         shape->has_checks |= node->op == PL_CHECK;
-        if (node->op == PL_STORE && !pl_moves_spans(node)) {
+        if (pl_packs_rows(node)) {
             shape->has_masked_store = true;
             shape->packed_bytes = PL_MAX_OF(shape->packed_bytes, size);
             found.masked_stores++;

@@ -42,6 +42,10 @@ static inline int pl_words_of_fold(const pl_node *fold, int variant) {
     return fold->op == PL_COUNT && !(variant & PL_WIDE_COUNTS) ? 1 : pl_types[fold->type].size / 4;
 }
 
+static inline bool pl_packs_rows(const pl_node *node) {
+    return node->op == PL_STORE && node->operands[PL_MASK] != PL_NONE;
+}
+
 /* Whether each thread moves a span of the buffer's elements at once. */
 static inline bool pl_moves_spans(const pl_node *node) {
     return node->op == PL_LOAD || (node->op == PL_STORE && node->operands[PL_MASK] == PL_NONE);

@@ -31,6 +31,7 @@ typedef struct stream {
     window windows[PL_MAX_USES];
     size_t chunk_rows, chunk_count;
     int stations;
+    bool writes_in_turn; /* memory named by a handle may be written by one queue at a time */
     _Atomic size_t turn;
     _Atomic plait_status status;
     char message[PL_MESSAGE_SIZE];
@@ -44,10 +45,6 @@ typedef struct chunk {
 
 static bool is_stored(const pl_node *use) {
     return use->op == PL_STORE;
-}
-
-static bool is_packed_into(const pl_node *use) {
-    return is_stored(use) && !pl_moves_spans(use);
 }
 
 static size_t size_of(const pl_node *use) {
@@ -107,7 +104,7 @@ static plait_status compute(chunk *c) {
     PL_TRY(pl_run_batch(&c->batch));
     const pl_gpu_inputs *inputs = &c->batch.kernels->inputs;
     for (int i = 0; i < inputs->use_count; i++) {
-        if (!is_packed_into(inputs->uses[i]))
+        if (!pl_packs_rows(inputs->uses[i]))
             continue;
         int slot = c->batch.pass->nodes[inputs->uses[i]->operands[PL_FOLD]].ref;
         size_t end = c->batch.job->slots[slot], room = c->targets[i].count;
@@ -162,9 +159,12 @@ static void run_station(void *shared, int queue, int threads) {
         pl_wait_for_turn(&s->turn, number);
         if (s->status == PLAIT_OK)
             note(s, compute(&c));
-        atomic_store_explicit(&s->turn, number + 1, memory_order_release);
+        if (!s->writes_in_turn)
+            atomic_store_explicit(&s->turn, number + 1, memory_order_release);
         if (s->status == PLAIT_OK)
             note(s, download(s, &c));
+        if (s->writes_in_turn)
+            atomic_store_explicit(&s->turn, number + 1, memory_order_release);
     }
     if (entered != PLAIT_OK)
         return;
@@ -182,13 +182,21 @@ static size_t choose_windows(stream *s) {
         const pl_view *view = &whole->views[i];
         size_t size = size_of(use);
         /* A chunk numbers its kept rows from 0, so they too need a window, wherever they go. */
-        s->windows[i].is_used = !view->on_device || is_packed_into(use);
+        s->windows[i].is_used = !view->on_device || pl_packs_rows(use);
         s->windows[i].is_direct =
             view->on_device || (view->stride == (ptrdiff_t)size &&
                                 pl_gpu_is_pinned(whole->gpu, view->memory, view->count * size));
+        s->writes_in_turn |= view->on_device && is_stored(use) && !whole->gpu->facts.has_addresses;
         row_bytes += s->windows[i].is_used ? size : 0;
     }
     return row_bytes;
+}
+
+static size_t room_for_stations(const pl_gpu *gpu) {
+    size_t room = gpu->cap - gpu->held_bytes;
+    for (int i = 0; i < PL_QUEUES; i++)
+        room += gpu->stations[i].windows.bytes;
+    return room;
 }
 
 static plait_status choose_chunks(stream *s, size_t row_bytes) {
@@ -196,7 +204,8 @@ static plait_status choose_chunks(stream *s, size_t row_bytes) {
     pl_gpu *gpu = whole->gpu;
     size_t stations = (size_t)PL_MIN_OF(PL_MAX_OF(gpu->threads, LEAST_STATIONS), PL_QUEUES);
     assert(row_bytes > 0);
-    size_t budget = gpu->reserved / 8 * 7; /* the rest is for the boards */
+    size_t budget =
+        PL_MIN_OF(gpu->reserved, room_for_stations(gpu)) / 8 * 7; /* the rest is for boards */
     size_t most_rows =
         PL_MIN_OF(PL_MIN_OF(budget / stations, MOST_CHUNK_BYTES), gpu->facts.max_allocation / 2) /
         row_bytes;
@@ -212,6 +221,16 @@ static plait_status choose_chunks(stream *s, size_t row_bytes) {
     return PLAIT_OK;
 }
 
+static plait_status set_up_station(const pl_batch *largest, int queue, size_t window_bytes) {
+    pl_gpu *gpu = largest->gpu;
+    pl_station *station = &gpu->stations[queue];
+    if (queue > 0 && !station->has_queue)
+        PL_TRY(gpu->driver->add_queue(gpu->device, queue));
+    station->has_queue = true;
+    PL_TRY(pl_gpu_reserve_windows(gpu, station, window_bytes));
+    return pl_reserve_board(largest, queue);
+}
+
 static plait_status set_up_stations(stream *s) {
     pl_gpu *gpu = s->whole->gpu;
     pl_batch largest = *s->whole;
@@ -223,18 +242,16 @@ static plait_status set_up_stations(stream *s) {
             bytes += pl_round_up(largest.rows * size_of(largest.kernels->inputs.uses[i]),
                                  WINDOW_ALIGNMENT);
     }
-    for (int queue = 0; queue < s->stations; queue++) {
-        pl_station *station = &gpu->stations[queue];
-        if (queue > 0 && !station->has_queue)
-            PL_TRY(gpu->driver->add_queue(gpu->device, queue));
-        station->has_queue = true;
-        PL_TRY(pl_gpu_reserve_windows(gpu, station, bytes));
-        PL_TRY(pl_reserve_board(&largest, queue));
-    }
     size_t fold_bytes = (size_t)largest.variant->shape.widest_fold * sizeof(u32);
     if (s->chunk_count > 1)
         PL_TRY(pl_gpu_reserve(gpu, &gpu->carry,
                               (size_t)largest.pass->phase_count * CARRY_ENTRIES * fold_bytes));
+    PL_TRY(set_up_station(&largest, 0, bytes));
+    /* More stations only add speed. */
+    for (int queue = 1; queue < s->stations; queue++) {
+        if (set_up_station(&largest, queue, bytes) != PLAIT_OK)
+            s->stations = queue;
+    }
     /* The other queues, and the host's own reads, must come after all that is on the first. */
     return gpu->driver->wait(gpu->device, 0);
 }
@@ -242,6 +259,7 @@ static plait_status set_up_stations(stream *s) {
 plait_status pl_stream(pl_batch *whole) {
     stream s;
     s.whole = whole;
+    s.writes_in_turn = false;
     atomic_init(&s.turn, 0);
     atomic_init(&s.status, PLAIT_OK);
     PL_TRY(choose_chunks(&s, choose_windows(&s)));

@@ -106,8 +106,9 @@ typedef struct pl_fault {
 typedef struct pl_job {
     pl_view buffers[PL_MAX_BUFFERS];
     uint64_t slots[PL_MAX_SLOTS];
-    pl_fault fault; /* in the lowest row, and there the first to happen */
-    size_t scratch; /* bytes of working memory that the last pass used */
+    pl_fault fault;          /* in the lowest row, and there the first to happen */
+    bool has_managed_memory; /* the host may touch it only once the driver says a launch is over */
+    size_t scratch;          /* bytes of working memory that the last pass used */
 } pl_job;
 
 static inline bool pl_is_fold(const pl_node *node) {

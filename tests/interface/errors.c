@@ -164,7 +164,43 @@ static void the_place_is_shown_far_into_a_long_line(void) {
         1);
 }
 
+static plait_status run_on_x(const char *text, const int64_t *x, size_t count) {
+    int64_t y[8];
+    return PLAIT_RUN(any_context(), text, plait_in("x", PLAIT_SPAN(x, count)),
+                     plait_out("out", PLAIT_SPAN(y, 8), NULL));
+}
+
+static void a_length_known_late_is_checked_before_its_rows_are_used(void) {
+    int32_t x[] = {1, 2, 9};
+    assert_int_equal(PLAIT_RUN(any_context(), "n = x |> reduce(max); x = x + i32(range(n)) + 100",
+                               plait_in("x", PLAIT_SPAN(x, 3)),
+                               plait_out("x", PLAIT_SPAN(x, 3), NULL)),
+                     PLAIT_ERROR_LENGTH);
+    assert_elements(int32_t, x, 1, 2, 9);
+}
+
+static void a_repeat_reports_the_fault_that_came_first(void) {
+    assert_int_equal(run_on_x("x |> repeat(2, 100 / it * x[it])", (int64_t[]){5, 1, 1}, 3),
+                     PLAIT_ERROR_FAULT);
+    assert_non_null(strstr(plait_error(), "position 5 is out of range in row 0"));
+    assert_int_equal(run_on_x("t = x |> scan(sum); x |> repeat(2, it + isinf(1 / (t - it)))",
+                              (int64_t[]){1, 2, 3}, 3),
+                     PLAIT_ERROR_FAULT);
+    assert_non_null(strstr(plait_error(), "row 0"));
+}
+
+static void operators_out_of_place_point_to_reduce(void) {
+    static const char *const texts[] = {"sum(x)", "x |> sum"};
+    for (size_t i = 0; i < COUNT_OF(texts); i++) {
+        assert_int_equal(run_on_x(texts[i], (int64_t[]){1}, 1), PLAIT_ERROR_PROGRAM);
+        assert_non_null(strstr(plait_error(), "'|> reduce(sum)'"));
+    }
+}
+
 static const test_entry tests[] = {
+    TEST(a_length_known_late_is_checked_before_its_rows_are_used),
+    TEST(a_repeat_reports_the_fault_that_came_first),
+    TEST(operators_out_of_place_point_to_reduce),
     TEST(misspelt_names_get_a_suggestion),
     TEST(a_name_like_no_other_gets_no_suggestion),
     TEST(syntax_errors_show_the_place),

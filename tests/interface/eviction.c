@@ -1,6 +1,9 @@
 /* Arrays that need more memory than the device has. */
 #include "support/workloads.h"
 
+#include <pthread.h>
+#include <unistd.h>
+
 enum { ARRAYS = 12 };
 
 static column percent_of_cap(const test_device *device, size_t percent, uint64_t seed) {
@@ -88,7 +91,51 @@ static void streaming_makes_room_among_written_arrays(const test_device *device)
     free_and_compare(array, wanted);
 }
 
+typedef struct host_writer {
+    plait_array *array;
+    _Atomic bool has_begun, has_ended;
+    plait_status status;
+} host_writer;
+
+/* Slowly, so that evictions come while it is at work. */
+static void *fill_with_nines(void *shared) {
+    host_writer *writer = shared;
+    plait_context *serial;
+    writer->status = plait_open("serial", &serial);
+    writer->has_begun = true;
+    if (writer->status == PLAIT_OK)
+        writer->status =
+            PLAIT_RUN(serial, "i32(range(n)) |> repeat(2000, it * 3) |> map(it & 0 | 9)",
+                      plait_in("n", PLAIT_SCALAR(plait_array_count(writer->array))),
+                      plait_out("out", plait_whole(writer->array), NULL));
+    plait_close(serial);
+    writer->has_ended = true;
+    return NULL;
+}
+
+static void eviction_spares_an_array_being_written_on_the_host(const test_device *device) {
+    column x = percent_of_cap(device, 50, 5), nines = zeros(x.type, x.count);
+    for (size_t row = 0; row < x.count; row++)
+        set_integer(nines, row, 9);
+    plait_array *other = wrap(percent_of_cap(device, 50, 6));
+    host_writer writer = {.array = wrap(x)};
+    scan_in_place(device, plait_whole(writer.array));
+    pthread_t thread;
+    assert_int_equal(pthread_create(&thread, NULL, fill_with_nines, &writer), 0);
+    while (!writer.has_begun)
+        sched_yield();
+    usleep(2000);
+    do
+        scan_in_place(device, plait_whole(other));
+    while (!writer.has_ended);
+    pthread_join(thread, NULL);
+    assert_int_equal(writer.status, PLAIT_OK);
+    free_and_compare(writer.array, nines);
+    assert_ok(plait_array_free(other));
+}
+
 static const test_entry tests[] = {
+    TEST_IN_WAYS(eviction_spares_an_array_being_written_on_the_host, STREAMED),
     TEST_IN_WAYS(written_arrays_are_written_back, STREAMED),
     TEST_IN_WAYS(an_array_in_use_stays_while_idle_ones_leave_for_free, STREAMED),
     TEST_IN_WAYS(arrays_that_fit_only_one_at_a_time_meet_in_a_call, STREAMED),

@@ -157,7 +157,54 @@ static void the_callers_float_modes_neither_matter_nor_change(const test_device 
                       size_of(x));
 }
 
+typedef struct array_user {
+    plait_context *context;
+    plait_array *array;
+    _Atomic bool stops;
+} array_user;
+
+static plait_status sum_array(plait_context *context, plait_array *array) {
+    int64_t sum;
+    return plait_reduce(context, PLAIT_SUM, plait_whole(array), PLAIT_SPAN(&sum, 1));
+}
+
+static void *keep_uploading(void *shared) {
+    array_user *user = shared;
+    while (!user->stops && plait_refresh(plait_whole(user->array)) == PLAIT_OK)
+        sum_array(user->context, user->array);
+    return NULL;
+}
+
+static void a_child_can_use_an_array_that_was_being_moved(const test_device *device) {
+    enum { FORKS = 12 };
+    plait_context *serial;
+    array_user user = {.context = device->context};
+    assert_ok(plait_open("serial", &serial));
+    assert_ok(plait_array_new(PLAIT_I32, 1 << 21, &user.array));
+    assert_ok(sum_array(user.context, user.array));
+    assert_ok(sum_array(serial, user.array));
+    pthread_t thread;
+    assert_int_equal(pthread_create(&thread, NULL, keep_uploading, &user), 0);
+    int failures = 0;
+    for (int i = 0; i < FORKS && failures == 0; i++) {
+        int status = -1;
+        pid_t child = fork();
+        if (child == 0) {
+            alarm(CHILD_PATIENCE_SECONDS);
+            _exit(sum_array(serial, user.array));
+        }
+        waitpid(child, &status, 0);
+        failures += status != 0;
+    }
+    user.stops = true;
+    pthread_join(thread, NULL);
+    assert_int_equal(failures, 0);
+    assert_ok(plait_array_free(user.array));
+    plait_close(serial);
+}
+
 static const test_entry tests[] = {
+    TEST_IN_WAYS(a_child_can_use_an_array_that_was_being_moved, PLAIN),
     TEST_ON_EACH_DEVICE(threads_share_a_cold_context_but_not_their_errors),
     TEST_ON_EACH_DEVICE(a_forked_child_computes_on_the_cpu),
     TEST_ON_EACH_DEVICE(the_callers_float_modes_neither_matter_nor_change),

@@ -144,7 +144,27 @@ static void memory_does_not_grow_with_the_input(const test_device *device) {
     plait_close(context);
 }
 
+static void a_count_is_a_scalar_of_the_pass_that_counts_again(const test_device *device) {
+    column x = random_between(PLAIT_I32, rows_past_cap(device), 0, 2, 6);
+    trial *t = trial_of("n = x |> filter(it) |> count; y = x |> filter(it) |> map(it + n)");
+    given(t, "x", x);
+    expect_kept(t, "y", binary(ADD, x, i64((int64_t)count_kept(x, x.count))), x);
+    check_on(t, device);
+}
+
+static void the_ring_fits_beside_a_gather_source(const test_device *device) {
+    column table = random_values(PLAIT_I32, device->memory_cap / 100 * 80 / sizeof(int32_t), 7);
+    column at = random_between(PLAIT_I32, rows_past_cap(device), 0, (int64_t)table.count - 1, 8);
+    trial *t = trial_of("y = table[at]");
+    given(t, "at", at);
+    given_table(t, "table", table);
+    expect_rows(t, "y", gather(table, at));
+    check_on(t, device);
+}
+
 static const test_entry tests[] = {
+    TEST_IN_WAYS(a_count_is_a_scalar_of_the_pass_that_counts_again, STREAMED),
+    TEST_IN_WAYS(the_ring_fits_beside_a_gather_source, STREAMED),
     TEST_IN_WAYS(workloads_apart_and_in_place, STREAMED),
     TEST_IN_WAYS(strided_and_reversed_data, STREAMED),
     TEST_IN_WAYS(chunks_that_keep_nothing_or_everything, STREAMED),

@@ -188,13 +188,14 @@ static void release_pinned(pl_device *device, pl_pinned pinned) {
 }
 
 /* One stray access would end all CUDA work in the process, the caller's too. */
-static plait_status check_address(pl_device *device, const void *address) {
+static plait_status check_address(pl_device *device, const void *address, bool *is_managed) {
     int questions[] = {CU_POINTER_MEMORY_TYPE, CU_POINTER_IS_MANAGED, CU_POINTER_ORDINAL};
-    int type = 0, is_managed = 0, ordinal = 0;
-    void *answers[] = {&type, &is_managed, &ordinal};
+    int type = 0, managed = 0, ordinal = 0;
+    void *answers[] = {&type, &managed, &ordinal};
     PL_TRY(pl_cuda_check(pl_cuda.cuPointerGetAttributes(3, questions, answers, address),
                          "look up an address"));
-    if (is_managed || (type == CU_MEMORY_ON_DEVICE && ordinal == device->ordinal))
+    *is_managed |= managed != 0;
+    if (managed || (type == CU_MEMORY_ON_DEVICE && ordinal == device->ordinal))
         return PLAIT_OK;
     if (type == CU_MEMORY_ON_DEVICE)
         return pl_fail(PLAIT_ERROR_ARGUMENT, "%p is on cuda:%d", address, ordinal);

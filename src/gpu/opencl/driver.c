@@ -59,8 +59,10 @@ static plait_status open_device(int ordinal, void *stream, pl_device **result) {
     return status;
 }
 
-static plait_status check_address(pl_device *device, const void *address) {
+static plait_status check_address(pl_device *device, const void *address,
+                                  bool *is_managed) { /* NOLINT(*non-const-parameter) */
     (void)device;
+    (void)is_managed;
     (void)address;
     return pl_fail(PLAIT_ERROR_ARGUMENT, "it needs a context opened on \"cuda\"");
 }
