@@ -62,9 +62,13 @@ INLINE void run_whole_spans(work_t *work, step_t own, int stop, progress_t *prog
                             blocks_t *blocks, u64 start, u64 end) {
     own.stop = stop;
     work->has_effects = stop >= PHASES - 1;
-#if SPAN == 1
-#pragma unroll 4
-#endif
+    /* A scan's loop is too short to run at full speed, and PoCL does not unroll it. A pragma would
+     * also reach the loops that get vectorised, where it can crash LLVM 15. */
+    for (; SPAN == 1 && PHASES > 1 && stop == PHASES && start + 4 <= end; start += 4) {
+        UNROLLED
+        for (int i = 0; i < 4; i++)
+            run_span(work, own, progress, blocks, start + i, SPAN + 1);
+    }
     for (; start < end; start += SPAN)
         run_span(work, own, progress, blocks, start, SPAN + 1);
 }
