@@ -11,6 +11,7 @@ enum {
     STACK_BYTES = 16 << 10,  /* a run that fits allocates nothing */
     CHUNK_BYTES = 256 << 10, /* what a thread touches in one phase is still in L2 for the next */
     LONE_TREE_CHUNK = 4096,  /* long enough to repay the walk over a tree's top levels */
+    L2_BYTES = 4 << 20,      /* of input: more than a team's own caches keep between calls */
     LARGE_BYTES = 16 << 20,  /* of output: too much for the cache to be of use */
     /* Reads and writes overlap only if they alternate finely, but each tile costs time per step. */
     LARGE_RUN_TILE = 512,
@@ -102,6 +103,7 @@ static void size_long_run(pl_run *run, int threads) {
     const pl_cpu_program *program = run->program;
     bool has_phases = program->pass->phase_count > 1;
     run->is_large = program->written_bytes > 0 && run->rows >= LARGE_BYTES / program->written_bytes;
+    run->is_beyond_l2 = run->rows * program->read_bytes > L2_BYTES;
     /* In place, the lines to be written are already in the cache. */
     run->streams = run->is_large && !writes_in_place(run);
     run->overlaps = run->is_large && has_phases;
@@ -110,7 +112,7 @@ static void size_long_run(pl_run *run, int threads) {
                                                                           : 2 * LARGE_RUN_TILE);
     if (threads > 1 || run->overlaps || !has_phases) {
         size_t row_bytes = PL_MAX_OF(program->row_bits[PL_IN_CHUNK] / 8, sizeof(float))
-                           << run->overlaps;
+                           << (run->overlaps || run->is_beyond_l2);
         size_t chunk = PL_MIN_OF(run->rows / (2 * (size_t)threads), CHUNK_BYTES / row_bytes);
         run->chunk = pl_floor_power(PL_MAX_OF(chunk, run->tile));
     }

@@ -109,23 +109,27 @@ static inline void start_sweep(sweep *s, pl_worker *worker, size_t chunk, int ph
     }
 }
 
-/* Asks for the next tile's inputs, to arrive while this thread computes and writes. One of them is
- * left to the loops of `writing`, if there is such a sweep. */
+static const char *dense_input(const pl_run *run, const pl_step *step, size_t first) {
+    const pl_view *view = &run->job->buffers[step->kind == PL_STEP_LOAD ? step->node->ref : 0];
+    bool is_dense = step->kind == PL_STEP_LOAD && view->stride == pl_types[step->node->stored].size;
+    return is_dense && first + run->tile <= run->rows ? pl_element(view, first) : NULL;
+}
+
+/* Asks for the inputs of the tile after next, to arrive while this thread computes and writes. One
+ * of them is left to the loops of `writing`, if there is such a sweep. */
 static void prefetch_inputs(const sweep *s, sweep *writing) {
     const pl_run *run = s->worker->run;
-    size_t first = s->tile.first + (s->left ? 0 : (s->worker->chunk_step - 1) * run->chunk);
-    for (const pl_step *step = s->begin; step < s->end && first + run->tile <= run->rows; step++) {
-        const pl_view *view = &run->job->buffers[step->kind == PL_STEP_LOAD ? step->node->ref : 0];
-        if (step->kind != PL_STEP_LOAD || view->stride != pl_types[step->node->stored].size)
-            continue;
-        const char *next = pl_element(view, first);
-        if (writing && step->node->stored == step->node->type) {
+    size_t skipped = s->left > run->tile ? 0 : (s->worker->chunk_step - 1) * run->chunk;
+    for (const pl_step *step = s->begin; step < s->end; step++) {
+        const char *next = dense_input(run, step, s->tile.first + run->tile + skipped);
+        if (next && writing && step->node->stored == step->node->type) {
             writing->tile.wanted = next;
             writing = NULL;
-            continue;
+        } else if (next) {
+            for (size_t at = 0; at < run->tile * pl_types[step->node->stored].size;
+                 at += PL_CACHE_LINE)
+                __builtin_prefetch(next + at);
         }
-        for (size_t at = 0; at < run->tile * (size_t)view->stride; at += PL_CACHE_LINE)
-            __builtin_prefetch(next + at);
     }
 }
 
@@ -145,6 +149,10 @@ static inline void sweep_tile(sweep *s) {
 static inline void finish_sweep(sweep *s) {
     const pl_run *run = s->worker->run;
     while (s->left > 0) {
+        /* A later phase reads nothing new, so it can fetch the first input of the next chunk. */
+        if (run->is_beyond_l2 && s->phase > 0)
+            s->tile.wanted = dense_input(run, run->program->steps + run->program->phase_starts[0],
+                                         s->tile.first + s->worker->chunk_step * run->chunk);
         sweep_tile(s);
         if (run->is_large && s->phase == 0)
             prefetch_inputs(s, NULL);

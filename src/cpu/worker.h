@@ -15,6 +15,7 @@ typedef struct pl_run {
     pl_job *job;
     size_t rows, tile, chunk, chunk_count, tree_bytes;
     int threads;
+    bool is_beyond_l2;
     bool is_large; /* bound by main memory, so inputs are prefetched */
     bool overlaps; /* each thread has two workers */
     bool streams;  /* outputs are written past the cache */
