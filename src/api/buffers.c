@@ -4,10 +4,10 @@
 
 static plait_status make_array(pl_call_state *c, int buffer, size_t count) {
     plait_type type = c->plan->buffers[buffer].type;
-    PL_TRY(plait_array_new(type, count, &c->made[buffer]));
+    PL_TRY(plait_array_new(type, count, &c->buffers[buffer].made));
     c->has_arrays = true;
-    c->made_sections[buffer] = plait_whole(c->made[buffer]);
-    c->data[buffer] = &c->made_sections[buffer];
+    c->buffers[buffer].section = plait_whole(c->buffers[buffer].made);
+    c->buffers[buffer].data = &c->buffers[buffer].section;
     if (buffer >= c->plan->binding_count || c->args[buffer].role == PLAIT_ROLE_IN)
         c->temporary_bytes += count * pl_types[type].size;
     return PLAIT_OK;
@@ -15,13 +15,14 @@ static plait_status make_array(pl_call_state *c, int buffer, size_t count) {
 
 /* A span's view never changes; a section's is found for each use. */
 static plait_status find_view(pl_call_state *c, int buffer, pl_space *space, bool for_reading) {
-    if (c->data[buffer]->form != PLAIT_FORM_SECTION)
+    if (c->buffers[buffer].data->form != PLAIT_FORM_SECTION)
         return PLAIT_OK;
     pl_view *view = &c->job.buffers[buffer];
-    bool overwritten = buffer < c->plan->binding_count && !c->made[buffer] && view->overwritten;
-    PL_TRY(pl_section_view(c->data[buffer], space, for_reading, view));
+    bool overwritten =
+        buffer < c->plan->binding_count && !c->buffers[buffer].made && view->overwritten;
+    PL_TRY(pl_section_view(c->buffers[buffer].data, space, for_reading, view));
     view->overwritten = overwritten;
-    c->is_held[buffer] = pl_is_held(view->on_device, for_reading);
+    c->buffers[buffer].is_held = pl_is_held(view->on_device, for_reading);
     return PLAIT_OK;
 }
 
@@ -29,7 +30,7 @@ plait_status pl_find_views(pl_call_state *c, int number, pl_space *space) {
     const pl_pass *pass = &c->plan->passes[number];
     for (int i = 0; i < c->plan->buffer_count; i++) {
         bool is_stored = c->plan->buffers[i].stored_in == number;
-        if (is_stored && !c->data[i])
+        if (is_stored && !c->buffers[i].data)
             PL_TRY(make_array(c, i, c->job.slots[pass->length]));
         if (is_stored || pass->reads[i])
             PL_TRY(find_view(c, i, space, !is_stored));
@@ -39,21 +40,21 @@ plait_status pl_find_views(pl_call_state *c, int number, pl_space *space) {
 
 void pl_let_views_go(pl_call_state *c) {
     for (int i = 0; i < c->plan->buffer_count; i++) {
-        if (c->is_held[i])
-            pl_section_let_go(c->data[i], c->job.buffers[i].on_device ? c->space : NULL);
-        c->is_held[i] = false;
+        if (c->buffers[i].is_held)
+            pl_section_let_go(c->buffers[i].data, c->job.buffers[i].on_device ? c->space : NULL);
+        c->buffers[i].is_held = false;
     }
 }
 
 plait_status pl_note_written(pl_call_state *c, int buffer, size_t count) {
-    const plait_data *data = c->data[buffer];
+    const plait_data *data = c->buffers[buffer].data;
     pl_view *view = &c->job.buffers[buffer];
     view->count = count < view->count ? count : view->count;
     if (data->form == PLAIT_FORM_SECTION) {
-        c->made_sections[buffer] =
+        c->buffers[buffer].section =
             plait_part(data->at.section.array, data->at.section.offset, view->count);
-        c->data[buffer] = &c->made_sections[buffer];
-        return pl_section_written(c->data[buffer], view->on_device ? c->space : NULL);
+        c->buffers[buffer].data = &c->buffers[buffer].section;
+        return pl_section_written(c->buffers[buffer].data, view->on_device ? c->space : NULL);
     }
     const pl_extent *extent = &c->extents[buffer];
     return view->on_device ? PLAIT_OK : pl_host_written(extent->begin, extent->end);
@@ -78,7 +79,7 @@ static plait_status write_from(pl_call_state *c, int buffer, const pl_view *from
 
 plait_status pl_write_scalar(pl_call_state *c, int output) {
     const pl_buffer *buffer = &c->plan->buffers[output];
-    if (!c->data[output])
+    if (!c->buffers[output].data)
         PL_TRY(make_array(c, output, 1));
     return write_from(c, output,
                       &(pl_view){.memory = &c->job.slots[buffer->value],
@@ -91,8 +92,8 @@ static plait_status copy_input(pl_call_state *c, int input) {
         PL_TRY(pl_gpu_wait(c->context->gpu));
     PL_TRY(find_view(c, input, c->space, true));
     const pl_view original = c->job.buffers[input];
-    bool is_held = c->is_held[input];
-    c->is_held[input] = false;
+    bool is_held = c->buffers[input].is_held;
+    c->buffers[input].is_held = false;
     plait_status status = make_array(c, input, original.count);
     if (status == PLAIT_OK)
         status = write_from(c, input, &original);
@@ -104,7 +105,7 @@ static plait_status copy_input(pl_call_state *c, int input) {
 static plait_status protect_input(pl_call_state *c, int input, int output) {
     const pl_buffer *read = &c->plan->buffers[input];
     int stored_in = c->plan->buffers[output].stored_in;
-    if (c->made[input] || stored_in == PL_NONE || read->last_read_in < stored_in)
+    if (c->buffers[input].made || stored_in == PL_NONE || read->last_read_in < stored_in)
         return PLAIT_OK;
     const plait_data *a = &c->args[input].data, *b = &c->args[output].data;
     const pl_extent *from = &c->extents[input], *to = &c->extents[output];

@@ -5,6 +5,13 @@
 #include "api/args.h"
 #include "api/context.h"
 
+typedef struct pl_call_buffer {
+    const plait_data *data;
+    plait_array *made;  /* by the call: a temporary, a copied input or a new output */
+    plait_data section; /* what `data` points to, unless that is an argument */
+    bool is_held;       /* its view must be let go */
+} pl_call_buffer;
+
 typedef struct pl_call_state {
     plait_context *context;
     const pl_plan *plan;
@@ -15,12 +22,8 @@ typedef struct pl_call_state {
     bool may_overlap; /* an output's extent meets another */
     bool has_arrays;  /* false while every buffer is a span */
     pl_job job;
-    /* By buffer. An array that the call made is a temporary, a copied input or a new output. */
-    const plait_data *data[PL_MAX_BUFFERS];
-    plait_array *made[PL_MAX_BUFFERS];
-    plait_data made_sections[PL_MAX_BUFFERS];
+    pl_call_buffer buffers[PL_MAX_BUFFERS];
     pl_extent extents[PLAIT_MAX_BINDINGS];
-    bool is_held[PL_MAX_BUFFERS]; /* its view must be let go */
 } pl_call_state;
 
 /* Refuses outputs that overlap each other. */

@@ -22,7 +22,7 @@ static plait_status bind_memory(pl_call_state *c, int number) {
         if (pl_extents_meet(&c->extents[i], &c->extents[number]))
             c->may_overlap |= arg->role == PLAIT_ROLE_OUT || c->args[i].role == PLAIT_ROLE_OUT;
     }
-    c->data[number] = data;
+    c->buffers[number].data = data;
     c->has_arrays |= data->form == PLAIT_FORM_SECTION;
     c->job.slots[number] = data->count;
     c->job.buffers[number] =
@@ -78,7 +78,8 @@ static plait_status run_on_cpu(pl_call_state *c, int number, const pl_cpu_progra
     pl_cpu *cpu = &c->context->cpu;
     if (c->has_arrays)
         PL_TRY(pl_find_views(c, number, NULL));
-    if (!c->context->places_by_size)
+    if (!c->context->places_by_size ||
+        c->job.slots[c->plan->passes[number].length] <= PL_LEAST_TILE)
         return pl_cpu_run(cpu, program, &c->job, cpu->threads);
     pl_placement placement = pl_place_pass(&c->context->placer, &c->plan->passes[number], &c->job);
     PL_TRY(pl_cpu_run(cpu, program, &c->job, placement.threads));
@@ -117,9 +118,9 @@ static plait_status deliver(pl_call_state *c) {
         if (arg->role == PLAIT_ROLE_OUT && arg->count)
             *arg->count = c->job.slots[plan->buffers[i].length];
         if (arg->role == PLAIT_ROLE_OUT_NEW) {
-            pl_array_shorten(c->made[i], c->job.slots[plan->buffers[i].length]);
-            *arg->created = c->made[i];
-            c->made[i] = NULL;
+            pl_array_shorten(c->buffers[i].made, c->job.slots[plan->buffers[i].length]);
+            *arg->created = c->buffers[i].made;
+            c->buffers[i].made = NULL;
         }
     }
     return PLAIT_OK;
@@ -167,14 +168,14 @@ plait_status pl_call(plait_context *context, pl_compiled *compiled, const plait_
     c.has_arrays = c.plan->buffer_count > c.plan->binding_count;
     const int buffer_count = c.plan->buffer_count;
     for (int i = 0; i < buffer_count; i++) {
-        c.data[i] = NULL;
-        c.made[i] = NULL;
-        c.is_held[i] = false;
+        c.buffers[i].data = NULL;
+        c.buffers[i].made = NULL;
+        c.buffers[i].is_held = false;
     }
     plait_status status = run(&c, compiled);
     if (status == PLAIT_ERROR_TOO_SHORT)
         report_room(&c);
     for (int i = 0; c.has_arrays && i < buffer_count; i++)
-        plait_array_free(c.made[i]);
+        plait_array_free(c.buffers[i].made);
     return status;
 }

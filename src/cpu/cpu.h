@@ -6,6 +6,9 @@
 
 #include <stdatomic.h>
 
+/* So few rows are never shared between threads. */
+enum { PL_LEAST_TILE = 256 };
+
 typedef struct pl_cpu {
     pl_loops loops;
     int threads;

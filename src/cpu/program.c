@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 /* A node takes at most: a copy of each operand, an identity, a select, and itself. */
-enum { STEPS_PER_NODE = 5, TILE_BYTES = 20 << 10, MIN_TILE = 256 };
+enum { STEPS_PER_NODE = 5, TILE_BYTES = 20 << 10 };
 
 typedef struct translator {
     pl_cpu_program *program;
@@ -240,7 +240,7 @@ plait_status pl_cpu_translate(const pl_cpu *cpu, const pl_pass *pass, pl_cpu_pro
     }
     size_t fitting =
         (size_t)8 * TILE_BYTES / (program->row_bits[PL_IN_TILE] + 8 * program->written_bytes + 1);
-    program->tile = pl_floor_power(PL_MAX_OF(PL_MIN_OF(fitting, PL_MAX_TILE), MIN_TILE));
+    program->tile = pl_floor_power(PL_MAX_OF(PL_MIN_OF(fitting, PL_MAX_TILE), PL_LEAST_TILE));
     *result = program;
     return PLAIT_OK;
 }

@@ -4,7 +4,8 @@
 #include "core/util.h"
 
 /* Nanoseconds, from a Zen 3 core with AVX2 and data in its cache. */
-#define TEAM_START 2500.0
+#define TEAM_START 1800.0
+#define START_PER_THREAD 350.0
 #define LEAST_SHARE 1500.0
 
 /* When other programs hold some of the cores, two of OpenMP's threads can end up spinning in turn
@@ -13,7 +14,7 @@
 #define PREDICTION_MARGIN 8
 #define CROWDED_FOR 200000000
 
-enum { TOO_FEW_ROWS = 256, MEASURED_VECTOR_BYTES = 32 };
+enum { MEASURED_VECTOR_BYTES = 32 };
 
 static double time_per_row(const pl_node *node) {
     double lanes = pl_types[node->type].size == 8 ? 2 : 1;
@@ -49,10 +50,9 @@ static double serial_time(const pl_pass *pass, const pl_job *job) {
 
 pl_placement pl_place_pass(pl_placer *placer, const pl_pass *pass, const pl_job *job) {
     pl_placement placement = {.threads = 1};
-    if (job->slots[pass->length] <= TOO_FEW_ROWS)
-        return placement;
     placement.serial_time = serial_time(pass, job) * MEASURED_VECTOR_BYTES / placer->vector_bytes;
-    double shares = (placement.serial_time - TEAM_START) / LEAST_SHARE;
+    double shares =
+        (placement.serial_time - TEAM_START - START_PER_THREAD * placer->threads) / LEAST_SHARE;
     if (shares < 2)
         return placement;
     placement.started = pl_nanoseconds();

@@ -56,6 +56,10 @@ INLINE void NAME(up)(NAME(combiner) * combine, void *totals, NAME(terms) terms, 
     const char *block[PL_SUM_OPERANDS];
     memcpy(block, terms.operands, sizeof block);
     for (size_t done = 0; done < blocks * VECTORS / 4; done += VECTORS / 4) {
+        /* This much work per line keeps too few loads in flight to cover main memory's latency. */
+        enum { BYTES_AHEAD = 3072 };
+        if (terms.multiplies || terms.keeps)
+            prefetch(block[0], BYTES_AHEAD, PL_BLOCK * sizeof(T));
         UNROLLED
         for (size_t i = 0; i < VECTORS; i += 4) {
             V low =
