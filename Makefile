@@ -27,7 +27,8 @@ venv := $(out)/venv
 arm64_root := $(out)/arm64-root
 
 need := @scripts/install-packages $(build_packages)
-tidy := clang-tidy --quiet --extra-arg=-fno-caret-diagnostics
+# Assertions tell the analyser what cannot happen.
+tidy := clang-tidy --quiet --extra-arg=-fno-caret-diagnostics --extra-arg=-UNDEBUG
 # The first argument of each is a folder in $(BUILD).
 configure = cmake -S . -B $(out)/$1 -G Ninja --log-level=NOTICE -DPLAIT_EXAMPLES=ON \
 	-DPLAIT_WERROR=$(WERROR) $2

@@ -3,6 +3,7 @@
 
 #include "core/error.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 static pl_range range_of(const plait_data *section) {
@@ -132,6 +133,7 @@ static plait_status allocate_evicting(pl_space *space, size_t bytes, void **memo
 }
 
 static plait_status add_copy(plait_array *array, pl_space *space) {
+    assert(space); /* the host's copy always exists */
     pl_copy *added = malloc(sizeof *added);
     if (!added)
         return pl_no_memory();
