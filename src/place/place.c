@@ -50,7 +50,9 @@ static double serial_time(const pl_pass *pass, const pl_job *job) {
 
 pl_placement pl_place_pass(pl_placer *placer, const pl_pass *pass, const pl_job *job) {
     pl_placement placement = {.threads = 1};
-    placement.serial_time = serial_time(pass, job) * MEASURED_VECTOR_BYTES / placer->vector_bytes;
+    /* Wider vectors gain nothing: by then the cache sets the pace. */
+    placement.serial_time = serial_time(pass, job) * MEASURED_VECTOR_BYTES /
+                            PL_MIN_OF(placer->vector_bytes, MEASURED_VECTOR_BYTES);
     double shares =
         (placement.serial_time - TEAM_START - START_PER_THREAD * placer->threads) / LEAST_SHARE;
     if (shares < 2)

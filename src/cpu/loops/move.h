@@ -51,6 +51,9 @@ static size_t NAME(compress)(void *out, const void *values, const uint64_t *mask
             continue;
         size_t kept = (size_t)__builtin_popcountll(mask);
         char *next = (char *)out + written * sizeof(T);
+        /* Nearly every store spans two lines, and is slow to fetch them for itself. */
+        enum { BYTES_AHEAD = 1024 };
+        prefetch(next, BYTES_AHEAD, PL_BLOCK * sizeof(T));
         T spare[PL_BLOCK + LANES];
         bool is_tight = written + kept + LANES > room;
         NAME(compress_block)
