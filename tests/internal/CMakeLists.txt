@@ -15,13 +15,13 @@ add_internal_test(opencl_devices)
 add_internal_test(placement)
 
 # Oclgrind stands in for a GPU without shuffles. It reports races and stray accesses, but only in
-# its output.
+# its output. Its runtime has no locks, so streaming must call it from one thread.
 find_library(OCLGRIND_DRIVER oclgrind-rt-icd PATH_SUFFIXES oclgrind)
 if(OCLGRIND_DRIVER)
   add_test(NAME internal.oclgrind COMMAND test_opencl_devices "oclgrind*")
   set(checks OCLGRIND_DATA_RACES=1 OCLGRIND_UNIFORM_WRITES=1 OCLGRIND_CHECK_API=1)
   set_tests_properties(internal.oclgrind PROPERTIES TIMEOUT 600
-    ENVIRONMENT "OCL_ICD_VENDORS=${OCLGRIND_DRIVER};PLAIT_CACHE_MB=0;${checks}"
+    ENVIRONMENT "OCL_ICD_VENDORS=${OCLGRIND_DRIVER};PLAIT_CACHE_MB=0;OMP_THREAD_LIMIT=1;${checks}"
     FAIL_REGULAR_EXPRESSION "data race;divergence;Invalid ;OCLGRIND FATAL;runtime error;SKIPPED")
 else()
   add_test(NAME internal.oclgrind COMMAND sh -c "echo 'Skipped: oclgrind is not installed'; exit 77")
