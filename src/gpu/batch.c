@@ -80,15 +80,11 @@ static plait_status read_board(const pl_batch *batch, size_t offset, void *to, s
     return gpu->driver->wait(gpu->device, batch->queue);
 }
 
-static bool has_total(const pl_node *node) {
-    return node->op == PL_REDUCE || node->op == PL_COUNT;
-}
-
 /* One more than the highest slot that gets a total; 0 if none does. */
 static size_t slots_used(const pl_pass *pass) {
     size_t count = 0;
     for (const pl_node *node = pass->nodes; node < pass->nodes + pass->node_count; node++)
-        count = has_total(node) ? PL_MAX_OF(count, (size_t)node->ref + 1) : count;
+        count = pl_has_total(node) ? PL_MAX_OF(count, (size_t)node->ref + 1) : count;
     return count;
 }
 
@@ -228,7 +224,7 @@ plait_status pl_run_batch(pl_batch *batch) {
     const pl_pass *pass = batch->pass;
     uint64_t *slots = batch->job->slots;
     for (const pl_node *node = pass->nodes; node < pass->nodes + pass->node_count; node++) {
-        if (has_total(node))
+        if (pl_has_total(node))
             slots[node->ref] = (node->op == PL_COUNT && batch->chunk > 0 ? slots[node->ref] : 0) +
                                batch->totals[node->ref];
     }

@@ -1,4 +1,5 @@
 /* The emitted functions that treat all of a phase's folds as one value, a fold_t. */
+#include "core/util.h"
 #include "gpu/emitter.h"
 
 static int bits_of(const pl_emitter *e, const pl_node *fold) {
@@ -84,7 +85,7 @@ static void write_prefixes(const pl_emitter *e, const pl_node *node, int number)
 }
 
 static void write_report(const pl_emitter *e, const pl_node *node, int number) {
-    if (node->op == PL_REDUCE || node->op == PL_COUNT)
+    if (pl_has_total(node))
         pl_put(e, "        results[%d] = %s;\n        has_totals = true;\n", node->ref,
                bits_in(e, "totals", number).text);
 }
@@ -121,6 +122,6 @@ void pl_emit_folds(const pl_emitter *e) {
          "= false;",
          write_report, "if (has_totals) result_fence();"},
     };
-    for (size_t i = 0; i < sizeof functions / sizeof *functions; i++)
+    for (size_t i = 0; i < PL_LENGTH(functions); i++)
         pl_emit_by_phase(e, functions[i].head, functions[i].write, functions[i].tail);
 }

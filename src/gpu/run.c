@@ -115,13 +115,13 @@ plait_status pl_gpu_run(pl_gpu *gpu, const pl_pass *pass, pl_gpu_kernels *kernel
                       .views = views,
                       .rows = job->slots[pass->length]};
     job->scratch = 0;
-    for (const pl_node *node = pass->nodes;
-         batch.rows == 0 && node < pass->nodes + pass->node_count; node++) {
-        if (node->op == PL_REDUCE || node->op == PL_COUNT)
-            job->slots[node->ref] = node->bits;
-    }
-    if (batch.rows == 0)
+    if (batch.rows == 0) {
+        for (const pl_node *node = pass->nodes; node < pass->nodes + pass->node_count; node++) {
+            if (pl_has_total(node))
+                job->slots[node->ref] = node->bits;
+        }
         return PLAIT_OK;
+    }
 
     pl_store copies[PL_MAX_USES];
     memset(copies, 0, (size_t)kernels->inputs.use_count * sizeof *copies);

@@ -71,7 +71,7 @@ static survey survey_pass(const pl_pass *pass, pl_gpu_shape *shape) {
 static void shape_for_warps(pl_gpu_shape *shape, const survey *found, int max_threads) {
     int rows = PL_WIDEST_SPAN;
     shape->threads = HEAVY_THREADS;
-    if (found->cost <= LIGHT_COST) {
+    if (shape->is_light) {
         /* Such a kernel holds one tile, so a thread has room for twice the rows. */
         int more = (shape->variant & PL_SCHEDULES) == PL_HOLDS_MORE ? 2 : 1;
         shape->threads = THREADS / more;
@@ -96,20 +96,20 @@ pl_gpu_shape pl_shape_pass(const pl_pass *pass, const pl_device_facts *facts, in
                           .resident_groups = 1,
                           .widest_fold = 1};
     survey found = survey_pass(pass, &shape);
-    bool is_light = found.cost <= LIGHT_COST;
+    shape.is_light = found.cost <= LIGHT_COST;
     if (facts->lanes > 1 && max_threads >= facts->lanes) {
         shape.lanes = facts->lanes;
         shape_for_warps(&shape, &found, max_threads);
     } else {
-        shape.span = is_light && (found.is_ordered || shape.has_masked_store) ? SERIAL_SPAN : 1;
+        shape.span =
+            shape.is_light && (found.is_ordered || shape.has_masked_store) ? SERIAL_SPAN : 1;
     }
-    shape.is_light = is_light;
     shape.tile_rows = (size_t)shape.threads * (size_t)(shape.runs * shape.span);
     /* Stores take turns in a warp's staging, so only a lone one can keep it for a whole tile. */
     bool packs_tile = found.masked_stores == 1 &&
                       shape.tile_rows * (size_t)shape.packed_bytes <= facts->local_bytes / 4 * 3;
     shape.packed_runs = packs_tile ? shape.runs : 1;
-    if ((variant & PL_SCHEDULES) == PL_LOOKS_AHEAD && is_light && pass->phase_count == 2)
+    if ((variant & PL_SCHEDULES) == PL_LOOKS_AHEAD && shape.is_light && pass->phase_count == 2)
         shape.lag = facts->cache_bytes / LAG_PER_CACHE /
                     (shape.tile_rows * (size_t)PL_MAX_OF(found.loaded_bytes, 4));
     return shape;

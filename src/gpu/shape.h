@@ -48,7 +48,7 @@ static inline bool pl_packs_rows(const pl_node *node) {
 
 /* Whether each thread moves a span of the buffer's elements at once. */
 static inline bool pl_moves_spans(const pl_node *node) {
-    return node->op == PL_LOAD || (node->op == PL_STORE && node->operands[PL_MASK] == PL_NONE);
+    return node->op == PL_LOAD || (node->op == PL_STORE && !pl_packs_rows(node));
 }
 
 #endif

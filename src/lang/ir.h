@@ -115,6 +115,11 @@ static inline bool pl_is_fold(const pl_node *node) {
     return node->op >= PL_REDUCE && node->op <= PL_PREFIX;
 }
 
+/* Whether it is a fold whose total goes to slot `ref`. */
+static inline bool pl_has_total(const pl_node *node) {
+    return node->op == PL_REDUCE || node->op == PL_COUNT;
+}
+
 static inline bool pl_uses_buffer(const pl_node *node) {
     return node->op == PL_LOAD || node->op == PL_GATHER || node->op == PL_STORE;
 }

@@ -60,7 +60,7 @@ static void record_use(pl_plan *plan, pl_pass *pass, const pl_node *node) {
     }
     if (node->op == PL_GATHER)
         plan->buffers[node->ref].last_gathered_in = number;
-    if ((node->op == PL_REDUCE || node->op == PL_COUNT) && plan->slots[node->ref].ready == 0)
+    if (pl_has_total(node) && plan->slots[node->ref].ready == 0)
         plan->slots[node->ref].ready = number + 1;
 }
 
