@@ -304,6 +304,9 @@ PLAIT_API plait_status plait_reduce(plait_context *context, plait_op op, plait_d
 /* Keeps the non-zero elements, in order. `kept` may be NULL. */
 PLAIT_API plait_status plait_compact(plait_context *context, plait_data in, plait_data out,
                                      size_t *kept);
+/* Both are stable, ascending and in place, with NaN last. Each value moves with its key. */
+PLAIT_API plait_status plait_sort(plait_context *context, plait_data keys);
+PLAIT_API plait_status plait_sort_pairs(plait_context *context, plait_data keys, plait_data values);
 
 /* ---- How the macros find a C type's plait_type. Names that end in _ are private. ---- */
 

@@ -114,3 +114,14 @@ plait_status plait_reduce(plait_context *context, plait_op op, plait_data in, pl
 plait_status plait_compact(plait_context *context, plait_data in, plait_data out, size_t *kept) {
     return PLAIT_RUN(context, "in |> filter(it)", plait_in("in", in), plait_out("out", out, kept));
 }
+
+plait_status plait_sort(plait_context *context, plait_data keys) {
+    return PLAIT_RUN(context, "keys = keys |> sort", plait_in("keys", keys),
+                     plait_out("keys", keys, NULL));
+}
+
+plait_status plait_sort_pairs(plait_context *context, plait_data keys, plait_data values) {
+    return PLAIT_RUN(context, "(keys, values) = (keys, values) |> sort(by = it.0)",
+                     plait_in("keys", keys), plait_in("values", values),
+                     plait_out("keys", keys, NULL), plait_out("values", values, NULL));
+}
