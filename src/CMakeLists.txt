@@ -10,7 +10,8 @@ function(plait_objects name)
   set(objects ${objects} $<TARGET_OBJECTS:${name}> PARENT_SCOPE)
 endfunction()
 
-file(GLOB sources CONFIGURE_DEPENDS api/*.c core/*.c cpu/*.c gpu/*.c gpu/*/*.c lang/*.c place/*.c)
+file(GLOB sources CONFIGURE_DEPENDS
+  api/*.c core/*.c cpu/*.c cpu/sort/*.c gpu/*.c gpu/*/*.c lang/*.c place/*.c)
 file(GLOB kernels CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} gpu/*/*.cl gpu/kernels/*.h ops/*.h)
 list(REMOVE_ITEM kernels ops/host.h)
 add_custom_command(OUTPUT embedded_files.c
