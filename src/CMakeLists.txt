@@ -12,7 +12,7 @@ endfunction()
 
 file(GLOB sources CONFIGURE_DEPENDS
   api/*.c core/*.c cpu/*.c cpu/sort/*.c gpu/*.c gpu/*/*.c lang/*.c place/*.c)
-file(GLOB kernels CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} gpu/*/*.cl gpu/kernels/*.h ops/*.h)
+file(GLOB kernels CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} gpu/*/*.cl gpu/kernels/*.h gpu/sort/board.h ops/*.h)
 list(REMOVE_ITEM kernels ops/host.h)
 add_custom_command(OUTPUT embedded_files.c
   COMMAND ${CMAKE_COMMAND} "-DFILES=${kernels}" -DOUTPUT=${CMAKE_CURRENT_BINARY_DIR}/embedded_files.c

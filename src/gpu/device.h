@@ -37,6 +37,9 @@ typedef struct pl_user_pinned {
     struct pl_user_pinned *next;
 } pl_user_pinned;
 
+/* The stores that a job on whole arrays may need at once. */
+enum { PL_WORK_STORES = 7 };
+
 struct pl_gpu {
     pl_space space; /* first, so that one can be cast to the other */
     const pl_driver *driver;
@@ -56,12 +59,18 @@ struct pl_gpu {
     pl_station stations[PL_QUEUES];
     pl_store carry;
     pl_user_pinned *user_pinned;
+    pl_store idle[PL_WORK_STORES]; /* left by the last such job, until memory runs short */
+    struct pl_sort_module *sort_modules;
 };
 
 /* gpu.c. Takes the lock and makes the device current. */
 plait_status pl_gpu_enter(pl_gpu *gpu);
 /* Undoes that, and returns `status` with the device's name added to its message. */
 plait_status pl_gpu_leave(pl_gpu *gpu, plait_status status);
+
+/* variants.c. Builds a module, or loads it from the disk cache. The device is entered. */
+plait_status pl_gpu_build(pl_gpu *gpu, const char *source, const pl_entries *entries,
+                          pl_module **module, int *max_threads);
 
 /* memory.c. The device is entered for all but the first. */
 void pl_gpu_fill_in_space(pl_gpu *gpu);

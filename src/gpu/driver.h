@@ -22,10 +22,11 @@ typedef struct pl_device_facts {
     char compiler[512];  /* all that a compiled kernel depends on, apart from its source */
     const char *prelude; /* the embedded file that the kernels start with */
     pl_shuffles shuffles;
-    int lanes;       /* 16 or 32; or 1, if each core should take its rows serially */
-    int max_threads; /* in a group: a power of two, up to lanes squared */
-    int processors;  /* each runs groups of its own */
-    size_t local_bytes, cache_bytes, memory_bytes, max_allocation, max_argument_bytes;
+    int lanes;                      /* 16 or 32; or 1, if each core should take its rows serially */
+    int max_threads;                /* in a group: a power of two, up to lanes squared */
+    int processors;                 /* each runs groups of its own */
+    size_t local_bytes, room_bytes; /* that a kernel may declare; that its room may have */
+    size_t cache_bytes, memory_bytes, max_allocation, max_argument_bytes;
     bool has_addresses;   /* memory is named by its address; handles are always aligned */
     bool groups_may_wait; /* a group that has started is sure to go on running */
     bool has_f64, has_denormals, has_exact_divide;
@@ -33,14 +34,19 @@ typedef struct pl_device_facts {
 
 enum { PL_QUEUES = 16 };
 
-typedef enum pl_entry { PL_RUN_PASS, PL_SPREAD_TOTALS, PL_ENTRIES } pl_entry;
-#define PL_ENTRY_NAMES \
-    { "run_pass", "spread_totals" }
+enum { PL_RUN_PASS, PL_SPREAD_TOTALS }; /* the entries of a pass */
+enum { PL_MAX_ENTRIES = 2 };
+
+/* The kernels in a module. */
+typedef struct pl_entries {
+    const char *names[PL_MAX_ENTRIES]; /* any spare ones are NULL */
+    size_t room_bytes;                 /* of local memory, if they use DECLARE_ROOM */
+} pl_entries;
 
 /* A kernel's arguments are all 64 bits wide, memory handles included. */
 typedef struct pl_launch {
     pl_module *module;
-    pl_entry entry;
+    int entry;
     size_t groups, threads;
     const uint64_t *arguments;
     size_t argument_count;
@@ -75,10 +81,10 @@ typedef struct pl_driver {
     plait_status (*allocate_pinned)(pl_device *device, size_t bytes, pl_pinned *pinned);
     void (*release_pinned)(pl_device *device, pl_pinned pinned);
 
-    /* From `source`, filling in `binary`; or, with no source, from `binary`. The module has the
-     * first `entries` entries. `*max_threads` is lowered if it cannot run groups that large. */
-    plait_status (*build)(pl_device *device, const char *source, pl_binary *binary, int entries,
-                          pl_module **module, int *max_threads);
+    /* From `source`, filling in `binary`; or, with no source, from `binary`. `*max_threads` is
+     * lowered if the module cannot run groups that large. */
+    plait_status (*build)(pl_device *device, const char *source, pl_binary *binary,
+                          const pl_entries *entries, pl_module **module, int *max_threads);
     void (*unload)(pl_device *device, pl_module *module);
 
     /* Queued, and done after `wait`. Views are contiguous. */

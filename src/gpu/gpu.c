@@ -3,6 +3,7 @@
 #include "core/process.h"
 #include "core/util.h"
 #include "gpu/device.h"
+#include "gpu/sort/modules.h"
 
 #include <assert.h>
 #include <stdio.h>
@@ -89,6 +90,7 @@ static void destroy(pl_space *space) {
         pl_gpu_pinned_free(gpu, gpu->user_pinned->pinned.memory);
     if (gpu->device && pl_gpu_enter(gpu) == PLAIT_OK) {
         pl_gpu_release_all(gpu);
+        pl_sort_modules_free(gpu);
         if (gpu->results.memory)
             gpu->driver->release_pinned(gpu->device, gpu->results);
         pl_gpu_leave(gpu, PLAIT_OK);

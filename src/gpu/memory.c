@@ -7,7 +7,7 @@
 
 enum { PACKING_BYTES = 1 << 20 };
 
-static plait_status allocate(pl_gpu *gpu, size_t bytes, size_t room, void **memory) {
+static plait_status try_to_allocate(pl_gpu *gpu, size_t bytes, size_t room, void **memory) {
     if (bytes > gpu->facts.max_allocation)
         return pl_fail(
             PLAIT_ERROR_MEMORY,
@@ -29,6 +29,23 @@ void pl_gpu_release(pl_gpu *gpu, pl_store *store) {
         gpu->driver->release(gpu->device, store->memory);
     gpu->held_bytes -= store->bytes;
     *store = (pl_store){0};
+}
+
+static bool release_idle(pl_gpu *gpu) {
+    size_t held_bytes = gpu->held_bytes;
+    for (int i = 0; i < PL_WORK_STORES; i++)
+        pl_gpu_release(gpu, &gpu->idle[i]);
+    return gpu->held_bytes < held_bytes;
+}
+
+static plait_status allocate(pl_gpu *gpu, size_t bytes, size_t room, void **memory) {
+    /* Idle stores must not be what narrows the ring. */
+    if (gpu->held_bytes + bytes > gpu->cap - gpu->reserved)
+        release_idle(gpu);
+    plait_status status = try_to_allocate(gpu, bytes, room, memory);
+    return status == PLAIT_ERROR_MEMORY && release_idle(gpu)
+               ? try_to_allocate(gpu, bytes, room, memory)
+               : status;
 }
 
 plait_status pl_gpu_reserve(pl_gpu *gpu, pl_store *store, size_t bytes) {
@@ -66,6 +83,7 @@ void pl_gpu_release_all(pl_gpu *gpu) {
         release_pinned_windows(gpu, station);
     }
     pl_gpu_release(gpu, &gpu->carry);
+    release_idle(gpu);
 }
 
 plait_status pl_gpu_pinned_new(pl_gpu *gpu, size_t bytes, void **memory) {

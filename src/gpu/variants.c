@@ -7,20 +7,19 @@
 
 enum { MANY_ROWS = 1 << 22 };
 
-static plait_status build_from(pl_gpu *gpu, const char *source, pl_variant *variant,
-                               int *max_threads) {
+plait_status pl_gpu_build(pl_gpu *gpu, const char *source, const pl_entries *entries,
+                          pl_module **module, int *max_threads) {
     const pl_driver *driver = gpu->driver;
-    int entries = pl_is_stepped(&variant->shape) ? PL_ENTRIES : 1;
     pl_binary binary = {0};
     /* A cached binary that the driver turns down is only a miss. */
-    bool is_loaded = pl_disk_cache_load(gpu->facts.compiler, source, &binary) &&
-                     driver->build(gpu->device, NULL, &binary, entries, &variant->module,
-                                   max_threads) == PLAIT_OK;
+    bool is_loaded =
+        pl_disk_cache_load(gpu->facts.compiler, source, &binary) &&
+        driver->build(gpu->device, NULL, &binary, entries, module, max_threads) == PLAIT_OK;
     free(binary.bytes);
     if (!is_loaded) {
         binary = (pl_binary){0};
         plait_status status =
-            driver->build(gpu->device, source, &binary, entries, &variant->module, max_threads);
+            driver->build(gpu->device, source, &binary, entries, module, max_threads);
         if (status == PLAIT_OK && binary.size > 0)
             pl_disk_cache_store(gpu->facts.compiler, source, &binary);
         free(binary.bytes);
@@ -37,7 +36,11 @@ static plait_status build(const pl_batch *batch, pl_variant *variant) {
         char *source;
         int max_threads = variant->shape.threads;
         PL_TRY(pl_emit(batch->pass, &variant->shape, &gpu->facts, &source));
-        plait_status status = build_from(gpu, source, variant, &max_threads);
+        const pl_entries entries = {.names = {[PL_RUN_PASS] = "run_pass",
+                                              [PL_SPREAD_TOTALS] = pl_is_stepped(&variant->shape)
+                                                                       ? "spread_totals"
+                                                                       : NULL}};
+        plait_status status = pl_gpu_build(gpu, source, &entries, &variant->module, &max_threads);
         free(source);
         PL_TRY(status);
         if (max_threads < variant->shape.threads) {

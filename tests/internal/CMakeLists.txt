@@ -11,6 +11,7 @@ endfunction()
 
 add_internal_test(cuda_compiles)
 add_internal_test(disk_cache)
+add_internal_test(gpu_sort)
 add_internal_test(opencl_devices)
 add_internal_test(placement)
 
@@ -19,8 +20,9 @@ add_internal_test(placement)
 find_library(OCLGRIND_DRIVER oclgrind-rt-icd PATH_SUFFIXES oclgrind)
 if(OCLGRIND_DRIVER)
   add_test(NAME internal.oclgrind COMMAND test_opencl_devices "oclgrind*")
+  add_test(NAME internal.oclgrind_sort COMMAND test_gpu_sort "oclgrind*")
   set(checks OCLGRIND_DATA_RACES=1 OCLGRIND_UNIFORM_WRITES=1 OCLGRIND_CHECK_API=1)
-  set_tests_properties(internal.oclgrind PROPERTIES TIMEOUT 600
+  set_tests_properties(internal.oclgrind internal.oclgrind_sort PROPERTIES TIMEOUT 600
     ENVIRONMENT "OCL_ICD_VENDORS=${OCLGRIND_DRIVER};PLAIT_CACHE_MB=0;OMP_THREAD_LIMIT=1;${checks}"
     FAIL_REGULAR_EXPRESSION "data race;divergence;Invalid ;OCLGRIND FATAL;runtime error;SKIPPED")
 else()

@@ -19,7 +19,9 @@ enum {
     CU_ATTRIBUTE_L2_BYTES = 38,
     CU_ATTRIBUTE_MAJOR = 75,
     CU_ATTRIBUTE_MINOR = 76,
+    CU_ATTRIBUTE_MOST_SHARED_BYTES = 97,
     CU_ATTRIBUTE_HAS_POOLS = 115,
+    CU_FUNCTION_DYNAMIC_SHARED_BYTES = 8,
     CU_POINTER_MEMORY_TYPE = 2,
     CU_POINTER_IS_MANAGED = 8,
     CU_POINTER_ORDINAL = 9,
@@ -62,6 +64,7 @@ enum {
     X(cuModuleLoadData, void **, const void *)                                            \
     X(cuModuleUnload, void *)                                                             \
     X(cuModuleGetFunction, void **, void *, const char *)                                 \
+    X(cuFuncSetAttribute, void *, int, int)                                               \
     X(cuLaunchKernel, void *, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, \
       unsigned, void *, void **, void **)
 

@@ -1,6 +1,7 @@
 /* CUDA, in the primary context that the runtime API and its users share. */
 #include "gpu/driver.h"
 
+#include "core/util.h"
 #include "gpu/cuda/api.h"
 #include "gpu/cuda/nvrtc.h"
 
@@ -20,7 +21,8 @@ struct pl_device {
 };
 
 struct pl_module {
-    void *handle, *functions[PL_ENTRIES];
+    void *handle, *functions[PL_MAX_ENTRIES];
+    unsigned room_bytes;
 };
 
 static int attribute(const pl_device *device, int which) {
@@ -53,12 +55,14 @@ static plait_status describe(int ordinal, pl_device_facts *facts) {
     PL_TRY(identify(ordinal, &device));
     PL_TRY(
         pl_cuda_check(pl_cuda.cuDeviceGetName(name, sizeof name, device.handle), "read its name"));
+    int room_bytes = attribute(&device, CU_ATTRIBUTE_MOST_SHARED_BYTES);
     *facts = (pl_device_facts){.prelude = "gpu/cuda/prelude.cl",
                                .shuffles = PL_SHUFFLES_NVIDIA,
                                .lanes = attribute(&device, CU_ATTRIBUTE_WARP_SIZE),
                                .max_threads = attribute(&device, CU_ATTRIBUTE_MAX_THREADS),
                                .processors = attribute(&device, CU_ATTRIBUTE_PROCESSORS),
                                .local_bytes = STATIC_SHARED_BYTES,
+                               .room_bytes = (size_t)PL_MAX_OF(room_bytes, STATIC_SHARED_BYTES),
                                .cache_bytes = (size_t)attribute(&device, CU_ATTRIBUTE_L2_BYTES),
                                .memory_bytes = device.memory_bytes,
                                .max_allocation = device.memory_bytes,
@@ -211,20 +215,27 @@ static void unload(pl_device *device, pl_module *module) {
     free(module);
 }
 
-static plait_status load(pl_module *module, const pl_binary *binary, int entries) {
-    static const char *const names[] = PL_ENTRY_NAMES;
+static plait_status load(pl_module *module, const pl_binary *binary, const pl_entries *entries) {
     PL_TRY(
         pl_cuda_check(pl_cuda.cuModuleLoadData(&module->handle, binary->bytes), "load a kernel"));
-    for (int i = 0; i < PL_ENTRIES && i < entries; i++)
+    module->room_bytes = (unsigned)entries->room_bytes;
+    for (int i = 0; i < PL_MAX_ENTRIES && entries->names[i]; i++) {
         PL_TRY(pl_cuda_check(
-            pl_cuda.cuModuleGetFunction(&module->functions[i], module->handle, names[i]),
+            pl_cuda.cuModuleGetFunction(&module->functions[i], module->handle, entries->names[i]),
             "find a kernel"));
+        if (module->room_bytes > STATIC_SHARED_BYTES)
+            PL_TRY(pl_cuda_check(pl_cuda.cuFuncSetAttribute(module->functions[i],
+                                                            CU_FUNCTION_DYNAMIC_SHARED_BYTES,
+                                                            (int)module->room_bytes),
+                                 "give a kernel its shared memory"));
+    }
     return PLAIT_OK;
 }
 
 /* A kernel's launch bounds make it fit the groups that it was written for. */
-static plait_status build(pl_device *device, const char *source, pl_binary *binary, int entries,
-                          pl_module **result, int *max_threads) { /* NOLINT(*non-const-parameter) */
+static plait_status build(pl_device *device, const char *source, pl_binary *binary,
+                          const pl_entries *entries, pl_module **result,
+                          int *max_threads) { /* NOLINT(*non-const-parameter) */
     (void)max_threads;
     if (source)
         PL_TRY(pl_nvrtc_compile(device->nvrtc, device->architecture, source, &binary->bytes,
@@ -257,11 +268,11 @@ static plait_status launch(pl_device *device, int queue, const pl_launch *what) 
     void *arguments[ARGUMENT_BYTES / sizeof *what->arguments];
     for (size_t i = 0; i < what->argument_count; i++)
         arguments[i] = (void *)&what->arguments[i];
-    return pl_cuda_check(pl_cuda.cuLaunchKernel(what->module->functions[what->entry],
-                                                (unsigned)what->groups, 1, 1,
-                                                (unsigned)what->threads, 1, 1, 0,
-                                                device->streams[queue], arguments, NULL),
-                         "launch a kernel");
+    return pl_cuda_check(
+        pl_cuda.cuLaunchKernel(what->module->functions[what->entry], (unsigned)what->groups, 1, 1,
+                               (unsigned)what->threads, 1, 1, what->module->room_bytes,
+                               device->streams[queue], arguments, NULL),
+        "launch a kernel");
 }
 
 static plait_status wait(pl_device *device, int queue) {

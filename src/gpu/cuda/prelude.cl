@@ -17,6 +17,10 @@ typedef double f64;
 #define GLOBAL
 #define LOCAL
 #define DECLARE_LOCAL __shared__
+/* Points `name` to all of a kernel's local memory, of which there can be more this way. */
+#define DECLARE_ROOM(type, name)          \
+    extern __shared__ uint4 whole_room[]; \
+    type *name = (type *)whole_room
 
 #define MATH(function, a) function
 #define QUOTIENT(type, a, b) ((a) / (b))
@@ -31,6 +35,8 @@ typedef double f64;
 #define group_barrier() __syncthreads()
 #define warp_barrier() __syncwarp()
 #define in_all_lanes(truth) __all_sync(~0u, truth)
+#define lanes_where(truth) __ballot_sync(~0u, truth)
+#define count_bits(word) __popc(word)
 #define shuffle_from(word, lane) __shfl_sync(~0u, word, lane)
 #define shuffle_across(word, bit) __shfl_xor_sync(~0u, word, bit)
 
@@ -41,6 +47,10 @@ typedef double f64;
 #define count_round(counter, last) atomicInc(counter, last)
 #define lower_to(address, value) atomicMin(address, value)
 #define raise_to(address, value) atomicMax(address, value)
+#define fetch_and_add(address, value) atomicAdd(address, value)
+#define set_bits(address, bits) atomicOr(address, bits)
+/* A value that a word being raised from 0 has had. */
+#define glimpse(address) read_shared(address)
 
 #if __CUDA_ARCH__ >= 700
 #define FENCE(scope) "fence.acq_rel." scope ";"
@@ -63,6 +73,14 @@ INLINE u64 read_shared(const u64 *from) {
 }
 INLINE void write_shared(u64 *to, u64 word) {
     asm volatile("st." RELAXED ".global.u64 [%0], %1;" : : "l"(to), "l"(word) : "memory");
+}
+INLINE u32 read_shared(const u32 *from) {
+    u32 word;
+    asm volatile("ld." RELAXED ".global.u32 %0, [%1];" : "=r"(word) : "l"(from) : "memory");
+    return word;
+}
+INLINE void write_shared(u32 *to, u32 word) {
+    asm volatile("st." RELAXED ".global.u32 [%0], %1;" : : "l"(to), "r"(word) : "memory");
 }
 
 /* For data that is not wanted again, so that it leaves the cache first. */

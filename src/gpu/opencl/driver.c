@@ -13,7 +13,7 @@ struct pl_device {
 };
 
 struct pl_module {
-    void *program, *kernels[PL_ENTRIES];
+    void *program, *kernels[PL_MAX_ENTRIES];
 };
 
 static plait_status add_queue(pl_device *device, int queue) {
@@ -129,7 +129,7 @@ static void release_pinned(pl_device *device, pl_pinned pinned) {
 
 static void unload(pl_device *device, pl_module *module) {
     (void)device;
-    for (int i = 0; i < PL_ENTRIES; i++) {
+    for (int i = 0; i < PL_MAX_ENTRIES; i++) {
         if (module->kernels[i])
             pl_opencl.clReleaseKernel(module->kernels[i]);
     }
@@ -161,9 +161,8 @@ static void fetch_binary(void *program, pl_binary *binary) {
         binary->size = size;
 }
 
-static plait_status load(pl_device *device, const char *source, pl_binary *binary, int entries,
-                         pl_module *module, int *max_threads) {
-    static const char *const names[] = PL_ENTRY_NAMES;
+static plait_status load(pl_device *device, const char *source, pl_binary *binary,
+                         const pl_entries *entries, pl_module *module, int *max_threads) {
     int result;
     module->program =
         source ? pl_opencl.clCreateProgramWithSource(device->context, 1, &source, NULL, &result)
@@ -174,8 +173,8 @@ static plait_status load(pl_device *device, const char *source, pl_binary *binar
                                       NULL, NULL);
     if (result != 0)
         return report_log(device, module->program, result);
-    for (int i = 0; i < PL_ENTRIES && i < entries; i++) {
-        module->kernels[i] = pl_opencl.clCreateKernel(module->program, names[i], &result);
+    for (int i = 0; i < PL_MAX_ENTRIES && entries->names[i]; i++) {
+        module->kernels[i] = pl_opencl.clCreateKernel(module->program, entries->names[i], &result);
         PL_TRY(pl_opencl_check(result, "find a kernel"));
         size_t most;
         PL_TRY(pl_opencl_check(
@@ -189,8 +188,8 @@ static plait_status load(pl_device *device, const char *source, pl_binary *binar
     return PLAIT_OK;
 }
 
-static plait_status build(pl_device *device, const char *source, pl_binary *binary, int entries,
-                          pl_module **result, int *max_threads) {
+static plait_status build(pl_device *device, const char *source, pl_binary *binary,
+                          const pl_entries *entries, pl_module **result, int *max_threads) {
     pl_module *module = calloc(1, sizeof *module);
     if (!module)
         return pl_no_memory();

@@ -101,6 +101,7 @@ plait_status pl_opencl_describe(int ordinal, pl_device_facts *facts) {
         .max_threads = (int)pl_floor_power(PL_MAX_OF(PL_MIN_OF(threads, MAX_THREADS), 1)),
         .processors = (int)PL_MAX_OF(number(device, CL_DEVICE_MAX_COMPUTE_UNITS), 1),
         .local_bytes = number(device, CL_DEVICE_LOCAL_MEM_SIZE),
+        .room_bytes = number(device, CL_DEVICE_LOCAL_MEM_SIZE),
         .memory_bytes = number(device, CL_DEVICE_GLOBAL_MEM_SIZE),
         .max_allocation = number(device, CL_DEVICE_MAX_MEM_ALLOC_SIZE),
         .max_argument_bytes = number(device, CL_DEVICE_MAX_PARAMETER_SIZE),

@@ -16,6 +16,9 @@ typedef float f32;
 #define GLOBAL __global
 #define LOCAL __local
 #define DECLARE_LOCAL __local
+#define DECLARE_ROOM(type, name) \
+    __local type whole_room;     \
+    __local type *name = &whole_room
 
 #define MATH(function, a) function
 #define QUOTIENT(type, a, b) ((a) / (b))
@@ -52,6 +55,10 @@ INLINE f32 f32_from_f64(u64 bits) {
 #define same_in_warp(value) (value)
 #define lower_to(address, value) atomic_min(address, value)
 #define raise_to(address, value) atomic_max(address, value)
+#define fetch_and_add(address, value) atomic_add(address, value)
+#define set_bits(address, bits) atomic_or(address, bits)
+#define glimpse(address) 0
+#define count_bits(word) popcount((u32)(word))
 #define result_fence() ((void)0)
 #define read_once(from) (*(from))
 #define write_once(to, value) (*(to) = (value))
@@ -76,6 +83,12 @@ INLINE f32 f32_from_f64(u64 bits) {
 INLINE u32 shuffle_from(u32 word, int lane) {
     asm volatile("shfl.sync.idx.b32 %0, %0, %1, 31, -1;" : "+r"(word) : "r"(lane));
     return word;
+}
+INLINE u32 lanes_where(bool truth) {
+    u32 lanes = truth;
+    asm volatile("{.reg .pred p; setp.ne.u32 p, %0, 0; vote.sync.ballot.b32 %0, p, -1;}"
+                 : "+r"(lanes));
+    return lanes;
 }
 INLINE u32 shuffle_across(u32 word, int bit) {
     asm volatile("shfl.sync.bfly.b32 %0, %0, %1, 31, -1;" : "+r"(word) : "r"(bit));
