@@ -6,7 +6,8 @@ import os
 import sys
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from itertools import groupby
+from fnmatch import fnmatchcase
+from itertools import groupby, islice
 from pathlib import Path
 
 import numpy as np
@@ -15,13 +16,15 @@ from . import report
 from .caches import empty_caches
 from .devices import Device, open_device
 from .first_call import FirstCallRow
-from .job import Problem
 from .modules import Failure, Modules, Unavailable
+from .problem import Problem
 from .row import Row
-from .workloads import DEVICES, WORKLOADS, FirstCall
+from .workload import DEVICES, FirstCall
+from .workloads import WORKLOADS
 
 BUILD = Path(__file__).resolve().parent.parent / "build"
 SEED = 1
+NAMES = list(dict.fromkeys(workload.name for workload in WORKLOADS))
 
 
 def count(text: str) -> int:
@@ -33,11 +36,17 @@ def count(text: str) -> int:
     return value
 
 
+def names(pattern: str) -> list[str]:
+    if not (matches := [name for name in NAMES if fnmatchcase(name, pattern)]):
+        raise argparse.ArgumentTypeError(f"no workload matches {pattern}; --help lists them")
+    return matches
+
+
 def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="bench", description="Times plait beside its peers.")
     option = parser.add_argument
-    names = list(dict.fromkeys(workload.name for workload in WORKLOADS))
-    option("-w", "--workload", nargs="+", choices=names, metavar="NAME", help=", ".join(names))
+    listed = f"any of {', '.join(NAMES)}; or patterns, such as 'sort*'"
+    option("-w", "--workload", nargs="+", type=names, default=[NAMES], metavar="NAME", help=listed)
     option("-d", "--device", nargs="+", choices=list(DEVICES), default=list(DEVICES))
     option("-s", "--size", nargs="+", type=count, help="any sizes, such as 2^20 or 1000")
     option("-r", "--rounds", type=count, default=11, help="timed batches per contender (11)")
@@ -54,26 +63,27 @@ def choose_rows(options: argparse.Namespace) -> list[Row]:
         (FirstCallRow if isinstance(workload, FirstCall) else Row)(workload, size)
         for workload in WORKLOADS
         if workload.device in options.device
-        and (not options.workload or workload.name in options.workload)
+        and any(workload.name in matches for matches in options.workload)
         for size in options.size or workload.sizes
-        if not workload.only_sizes or size in workload.only_sizes
+        if not workload.sizes_are_fixed or size in workload.sizes
     ]
     return [row for row in rows if row.targets or not options.targets_only]
 
 
 def pose(row: Row) -> Problem:
-    return row.workload.problem(np.random.default_rng(SEED), row.size)
+    return row.workload.task.pose(np.random.default_rng(SEED), row.size)
 
 
 def measure(rows: list[Row], device: Device, rounds: int) -> Iterator[Row]:
+    threads = len(os.sched_getaffinity(0))
     for _, group in groupby(sorted(rows, key=lambda row: row.size), lambda row: row.size):
-        same_size = list(group)
-        # Large answers take NumPy seconds each, so they are made side by side, before any timing.
-        with ThreadPoolExecutor() as pool:
-            problems = list(pool.map(pose, same_size))
-        for row in same_size:
-            row.measure(problems.pop(0), device, rounds)
-            yield row
+        # Large answers take NumPy seconds each, so they are made side by side, between timings.
+        while batch := list(islice(group, threads)):
+            with ThreadPoolExecutor(threads) as pool:
+                problems = list(pool.map(pose, batch))
+            for row in batch:
+                row.measure(problems.pop(0), device, rounds)
+                yield row
 
 
 def main() -> int:

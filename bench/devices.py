@@ -24,8 +24,22 @@ CPU_PACE = Pace(settle=True, warm_seconds=0.005, batch_seconds=0.005)
 GPU_PACE = Pace(settle=False, warm_seconds=0.001, batch_seconds=0.002)
 
 
+# In the order of plait_type.
+_PLAIT_TYPES = [
+    np.dtype(code) for code in ("?", "i1", "i2", "i4", "i8", "u1", "u2", "u4", "u8", "f4", "f8")
+]
+
+
+def plait_type(dtype: DTypeLike) -> int:
+    return _PLAIT_TYPES.index(np.dtype(dtype))
+
+
+def size_of(count: int, dtype: DTypeLike) -> int:
+    return count * np.dtype(dtype).itemsize
+
+
 def host_view(address: int, count: int, dtype: DTypeLike) -> Array:
-    memory = (ctypes.c_char * (count * np.dtype(dtype).itemsize)).from_address(address)
+    memory = (ctypes.c_char * size_of(count, dtype)).from_address(address)
     return np.frombuffer(memoryview(memory), dtype)
 
 
@@ -36,7 +50,7 @@ class Device(ABC):
     has_device_spans = False
     # The module whose calls of plait take this kind of data.
     subject = "subject"
-    # The peers' working memory, as a multiple of an input's size.
+    # The peers' working memory, as a multiple of the inputs' size.
     spare_inputs = 0
 
     def __init__(self, modules: Modules) -> None:
@@ -54,19 +68,25 @@ class Device(ABC):
         return None
 
     @abstractmethod
-    def allocate(self, size: int, owner: ExitStack) -> int:
+    def allocate(self, count: int, dtype: DTypeLike, owner: ExitStack) -> int:
         """Memory that lasts until `owner` closes."""
 
-    def allocate_spare(self, size: int, owner: ExitStack) -> int:
-        return self.allocate(size, owner)
+    def allocate_spare(self, input_bytes: int, owner: ExitStack) -> int:
+        if not self.spare_inputs:
+            return 0
+        return self.allocate(self.spare_inputs * input_bytes, np.uint8, owner)
 
     @abstractmethod
     def upload(self, address: int, values: Array) -> None: ...
 
     def place(self, values: Array, owner: ExitStack) -> int:
-        address = self.allocate(values.nbytes, owner)
+        address = self.allocate(values.size, values.dtype, owner)
         self.upload(address, values)
         return address
+
+    @abstractmethod
+    def copy(self, address: int, source: int, offset: int, size: int) -> None:
+        """Copies the bytes that start `offset` into `source`, and waits."""
 
     @abstractmethod
     def fill(self, address: int, byte: int, size: int) -> None: ...
@@ -96,14 +116,17 @@ class Host(Device):
         name = model[1] if model else platform.machine()
         self.hardware = f"{name}, {len(os.sched_getaffinity(0))} threads"
 
-    def allocate(self, size: int, owner: ExitStack) -> int:
+    def allocate(self, count: int, dtype: DTypeLike, owner: ExitStack) -> int:
         # Starting on a page keeps the luck of the allocator out of the times.
-        block = np.empty(size + mmap.PAGESIZE, np.uint8)
+        block = np.empty(size_of(count, dtype) + mmap.PAGESIZE, np.uint8)
         owner.callback(lambda: block)  # Keeps it alive.
         return block.ctypes.data + -block.ctypes.data % mmap.PAGESIZE
 
     def upload(self, address: int, values: Array) -> None:
         ctypes.memmove(address, values.ctypes.data, values.nbytes)
+
+    def copy(self, address: int, source: int, offset: int, size: int) -> None:
+        ctypes.memmove(address, source + offset, size)
 
     def fill(self, address: int, byte: int, size: int) -> None:
         ctypes.memset(address, byte, size)
@@ -114,7 +137,8 @@ class Host(Device):
 
 class Cpu(Host):
     plait_name = "auto"
-    spare_inputs = 1
+    # VQSort's packed keys, and a copy of the values.
+    spare_inputs = 2
 
 
 class ExplicitCpu(Host):

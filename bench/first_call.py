@@ -10,8 +10,9 @@ from pathlib import Path
 from .caches import empty_caches
 from .contender import PLAIT, Contender
 from .devices import Device, open_device
-from .job import Job, Problem
+from .job import Job
 from .modules import Failure, Modules, Unavailable
+from .problem import Problem
 from .row import Row
 from .timing import seconds_per_call
 

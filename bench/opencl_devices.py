@@ -5,7 +5,9 @@ from contextlib import ExitStack
 from ctypes import byref, c_bool, c_size_t, c_void_p
 from functools import cached_property
 
-from .devices import CPU_PACE, GPU_PACE, Array, Device, open_device
+from numpy.typing import DTypeLike
+
+from .devices import CPU_PACE, GPU_PACE, Array, Device, open_device, plait_type, size_of
 from .modules import Modules, Unavailable
 
 
@@ -32,14 +34,17 @@ class Buffers(Device):
     def _call(self, function: str, address: int, *arguments: object) -> None:
         self.modules.call("opencl", function, self.queue, c_void_p(address), *arguments)
 
-    def allocate(self, size: int, owner: ExitStack) -> int:
-        buffer = c_void_p()
+    def allocate(self, count: int, dtype: DTypeLike, owner: ExitStack) -> int:
+        buffer, size = c_void_p(), size_of(count, dtype)
         self.modules.call("opencl", "buffer_new", self.queue, c_size_t(size), byref(buffer))
         owner.callback(self.modules["opencl"].clReleaseMemObject, buffer)
         return buffer.value or 0
 
     def upload(self, address: int, values: Array) -> None:
         self._call("buffer_write", address, c_void_p(values.ctypes.data), c_size_t(values.nbytes))
+
+    def copy(self, address: int, source: int, offset: int, size: int) -> None:
+        self._call("buffer_copy_part", address, c_void_p(source), c_size_t(offset), c_size_t(size))
 
     def fill(self, address: int, byte: int, size: int) -> None:
         self._call("buffer_fill", address, byte, c_size_t(size))
@@ -61,7 +66,7 @@ class CpuBuffers(Buffers):
 
 
 class Arrays(Device):
-    """Its addresses are plait_array handles, of i32, used on the same hardware as `beside`."""
+    """Its addresses are plait_array handles, used on the same hardware as `beside`."""
 
     beside: type[Buffers]
     subject = "subject_on_arrays"
@@ -76,14 +81,18 @@ class Arrays(Device):
     def _call(self, function: str, address: int, *arguments: object) -> None:
         self.modules.call_plait(function, c_void_p(address), *arguments)
 
-    def allocate(self, size: int, owner: ExitStack) -> int:
+    def allocate(self, count: int, dtype: DTypeLike, owner: ExitStack) -> int:
         array = c_void_p()
-        self.modules.call_plait("array_new", c_size_t(size), byref(array))
+        self.modules.call_plait("plait_array_new", plait_type(dtype), c_size_t(count), byref(array))
         owner.callback(self.modules.call_plait, "plait_array_free", array)
         return array.value or 0
 
     def upload(self, address: int, values: Array) -> None:
         self._call("array_write", address, c_void_p(values.ctypes.data), c_size_t(values.nbytes))
+
+    def copy(self, address: int, source: int, offset: int, size: int) -> None:
+        part = c_void_p(source), c_size_t(offset), c_size_t(size)
+        self._call("array_copy", address, self.context, *part)
 
     def fill(self, address: int, byte: int, size: int) -> None:
         self._call("array_fill", address, self.context, byte, c_size_t(size))

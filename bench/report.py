@@ -8,13 +8,13 @@ from .contender import COPY, PLAIT, Contender
 from .row import Row
 from .targets import Target
 
-_LINE = "{:<10} {:<17} {:>7} {:>9} {:>9}  {:<13} {:>9} {:>6}  {}"
+_LINE = "{:<10} {:<22} {:>7} {:>9} {:>9}  {:<13} {:>9} {:>6}  {}"
 HEADING = _LINE.format(
     "device", "workload", "size", "plait", "copy", "best peer", "time", "ratio", "targets"
 )
 
 
-def _size(size: int) -> str:
+def size_text(size: int) -> str:
     return f"2^{size.bit_length() - 1}" if size > 1 and size.bit_count() == 1 else str(size)
 
 
@@ -43,7 +43,7 @@ def table_lines(row: Row, verbose: bool) -> list[str]:
     line = _LINE.format(
         row.workload.device,
         row.workload.name,
-        _size(row.size),
+        size_text(row.size),
         _time(seconds.get(PLAIT)),
         _time(seconds.get(COPY)),
         row.best_peer or "-",
@@ -84,6 +84,7 @@ def row_json(row: Row) -> dict[str, object]:
         "workload": row.workload.name,
         "size": row.size,
         "contenders": [_contender_json(row, contender) for contender in row.workload.contenders],
+        "seconds": row.seconds,
         "best_peer": row.best_peer,
         "ratio_to_best_peer": row.ratio_to_best_peer,
         "targets": [

@@ -8,11 +8,12 @@ from statistics import median
 
 from .contender import COPY, Contender
 from .devices import Device
-from .job import Job, Problem
+from .job import Job
 from .modules import Failure, Unavailable
+from .problem import Problem
 from .targets import Target, speed_over
 from .timing import Repeat, alternate
-from .workloads import Workload
+from .workload import Workload
 
 
 @dataclass
@@ -33,7 +34,7 @@ class Row:
             for contender in self.workload.contenders:
                 with self._noting_trouble(contender):
                     job = jobs[contender] = job_on(contender.place(device))
-                    repeat = contender.bind(job)
+                    repeat = job.on_fresh_input(contender.bind(job))
                     _check(contender, repeat, job)
                     repeats[contender] = repeat
             for contender, samples in alternate(repeats, device.pace, rounds).items():
@@ -81,9 +82,8 @@ class Row:
 
 
 def _check(contender: Contender, repeat: Repeat, job: Job) -> None:
-    job.poison()
-    repeat(1)
+    job.run_for_check(repeat)
     if contender.family == COPY:
         job.check_copy()
     else:
-        job.check_answer()
+        job.check_answer(contender.writes)

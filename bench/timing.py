@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
-# Does a contender's work this many times.
-Repeat = Callable[[int], None]
+# Does a contender's work this many times, and returns the seconds that it took.
+Repeat = Callable[[int], float]
 Key = TypeVar("Key")
 
 # Threads may spin for ever, as under OMP_WAIT_POLICY=active.
@@ -44,9 +44,7 @@ def _settle() -> None:
 
 
 def seconds_per_call(repeat: Repeat, calls: int) -> float:
-    start = time.perf_counter()
-    repeat(calls)
-    return (time.perf_counter() - start) / calls
+    return repeat(calls) / calls
 
 
 def _time_one_batch(repeat: Repeat, pace: Pace) -> float:

@@ -1,4 +1,4 @@
-/* plait's arrays of i32 for the driver, and the OpenCL device to use them on. */
+/* plait's arrays for the driver, and the OpenCL device to use them on. */
 #include <plait/plait.h>
 
 enum { MAX_DEVICES = 64 };
@@ -21,10 +21,6 @@ const char *opencl_name_of(const char *hardware) {
     return NULL;
 }
 
-plait_status array_new(size_t bytes, plait_array **array) {
-    return plait_array_new(PLAIT_I32, bytes / sizeof(int32_t), array);
-}
-
 plait_status array_write(plait_array *array, const void *from, size_t bytes) {
     memcpy(plait_array_memory(array), from, bytes);
     return plait_refresh(plait_whole(array));
@@ -36,8 +32,15 @@ plait_status array_fill(plait_array *array, plait_context *context, int byte, si
     if (status != PLAIT_OK)
         return status;
     /* The device's copy would keep its old contents until a call there read the array. */
-    int32_t unused;
-    return plait_reduce(context, PLAIT_SUM, plait_whole(array), PLAIT_SPAN(&unused, 1));
+    double unused;
+    return plait_reduce(context, PLAIT_MAX, plait_whole(array), PLAIT_SPAN(&unused, 1));
+}
+
+plait_status array_copy(plait_array *to, plait_context *context, plait_array *from, size_t offset,
+                        size_t bytes) {
+    size_t size = plait_type_size(plait_array_type(from));
+    return PLAIT_RUN(context, "x", plait_in("x", plait_part(from, offset / size, bytes / size)),
+                     plait_out("out", plait_whole(to), NULL));
 }
 
 plait_status array_equal(plait_array *array, const void *expected, size_t bytes, bool *equal) {

@@ -2,9 +2,12 @@
 #pragma once
 
 #include "catching.hpp"
-#include "job.h"
+#include "columns.hpp"
 
 #include <cuda_runtime.h>
+#include <thrust/iterator/counting_iterator.h>
+#include <thrust/iterator/transform_iterator.h>
+#include <thrust/iterator/transform_output_iterator.h>
 
 inline const char *error_of(cudaError_t status) {
     return status == cudaSuccess ? nullptr : cudaGetErrorString(status);
@@ -32,3 +35,43 @@ struct triple_plus_one {
         return 3 * x + 1;
     }
 };
+
+// Gives -256 to 255.
+struct top_nine_bits {
+    __host__ __device__ int32_t operator()(int32_t x) const {
+        return x >> 23;
+    }
+};
+
+// The map from y to y * factor + offset.
+struct affine {
+    wrapping_i32 factor, offset;
+};
+
+struct compose {
+    __host__ __device__ affine operator()(affine left, affine right) const {
+        return {left.factor * right.factor, left.offset * right.factor + right.offset};
+    }
+};
+
+struct affine_in_row {
+    const wrapping_i32 *factors, *offsets;
+    __host__ __device__ affine operator()(int row) const {
+        return {factors[row], offsets[row]};
+    }
+};
+
+struct offset_of {
+    __host__ __device__ wrapping_i32 operator()(affine map) const {
+        return map.offset;
+    }
+};
+
+inline auto affine_input(const bench_job *job) {
+    const affine_in_row load{input<wrapping_i32>(job, 0), input<wrapping_i32>(job, 1)};
+    return thrust::make_transform_iterator(thrust::make_counting_iterator(0), load);
+}
+
+inline auto affine_output(const bench_job *job) {
+    return thrust::make_transform_output_iterator(output<wrapping_i32>(job), offset_of());
+}

@@ -49,8 +49,12 @@ const char *gpu_equal(const uint8_t *a, const uint8_t *b, size_t bytes, bool *eq
     });
 }
 
+const char *gpu_copy_bytes(void *to, const void *from, size_t bytes) {
+    return finish(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToDevice));
+}
+
 const char *gpu_copy(bench_job *job) {
-    return finish(cudaMemcpyAsync(job->out, job->in[0], job->in_bytes, cudaMemcpyDeviceToDevice));
+    return gpu_copy_bytes(job->out[0], job->in[0], job->in_bytes);
 }
 
 } // extern "C"

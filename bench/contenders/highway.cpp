@@ -20,7 +20,7 @@ const char *version() {
 
 const char *copy_if(bench_job *job) {
     const auto *in = static_cast<const int32_t *>(job->in[0]);
-    auto *out = static_cast<int32_t *>(job->out);
+    auto *out = static_cast<int32_t *>(job->out[0]);
     job->kept = hn::CopyIf(hn::ScalableTag<int32_t>(), in, job->count, out, is_nonzero) - out;
     return nullptr;
 }
@@ -30,13 +30,13 @@ const char *copy_if(bench_job *job) {
 const char *compress_store(bench_job *job) {
     const hn::ScalableTag<int32_t> tag;
     const auto *in = static_cast<const int32_t *>(job->in[0]);
-    auto *out = static_cast<int32_t *>(job->out);
+    auto *out = static_cast<int32_t *>(job->out[0]);
     const size_t rest = job->count % hn::Lanes(tag);
     for (const auto *end = in + job->count - rest; in < end; in += hn::Lanes(tag)) {
         const auto values = hn::LoadU(tag, in);
         out += hn::CompressStore(values, is_nonzero(tag, values), tag, out);
     }
-    job->kept = hn::CopyIf(tag, in, rest, out, is_nonzero) - static_cast<int32_t *>(job->out);
+    job->kept = hn::CopyIf(tag, in, rest, out, is_nonzero) - static_cast<int32_t *>(job->out[0]);
     return nullptr;
 }
 

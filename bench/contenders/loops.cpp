@@ -12,7 +12,7 @@
 namespace {
 
 template <class T> const char *scan(bench_job *job) {
-    simd_scan(static_cast<const T *>(job->in[0]), static_cast<T *>(job->out), job->count, T{});
+    simd_scan(static_cast<const T *>(job->in[0]), static_cast<T *>(job->out[0]), job->count, T{});
     return nullptr;
 }
 
@@ -61,8 +61,8 @@ const char *copy_on_all_threads(bench_job *job, void *(*copy)(void *, const void
     {
         const size_t share = (job->in_bytes / omp_get_num_threads() / page + 1) * page;
         const size_t begin = std::min(share * omp_get_thread_num(), job->in_bytes);
-        copy(static_cast<char *>(job->out) + begin, static_cast<const char *>(job->in[0]) + begin,
-             std::min(share, job->in_bytes - begin));
+        copy(static_cast<char *>(job->out[0]) + begin,
+             static_cast<const char *>(job->in[0]) + begin, std::min(share, job->in_bytes - begin));
     }
     return nullptr;
 }
@@ -84,7 +84,7 @@ const char *copy_threaded(bench_job *job) {
 }
 
 const char *copy_serial(bench_job *job) {
-    std::memcpy(job->out, job->in[0], job->in_bytes);
+    std::memcpy(job->out[0], job->in[0], job->in_bytes);
     return nullptr;
 }
 
@@ -116,7 +116,7 @@ const char *threaded_reduce(bench_job *job) {
 // Stores every row and advances only past those kept, since a branch would miss half the time.
 const char *branchless_map_filter_scan(bench_job *job) {
     const auto *in = static_cast<const wrapping_i32 *>(job->in[0]);
-    auto *out = static_cast<wrapping_i32 *>(job->out);
+    auto *out = static_cast<wrapping_i32 *>(job->out[0]);
     size_t kept = 0;
     wrapping_i32 sum = 0;
     for (size_t i = 0; i < job->count; i++) {

@@ -61,10 +61,15 @@ const char *buffer_equal(void *handle, void *buffer, const void *expected, size_
     });
 }
 
-const char *buffer_copy(bench_job *job) {
-    return finishing(job->queue, [=](auto &queue) {
-        queue.enqueue_copy_buffer(buffer_of(job->in[0]), buffer_of(job->out), 0, 0, job->in_bytes);
+const char *buffer_copy_part(void *handle, void *to, const void *from, size_t offset,
+                             size_t bytes) {
+    return finishing(handle, [=](auto &queue) {
+        queue.enqueue_copy_buffer(buffer_of(from), buffer_of(to), offset, 0, bytes);
     });
+}
+
+const char *buffer_copy(bench_job *job) {
+    return buffer_copy_part(job->queue, job->out[0], job->in[0], 0, job->in_bytes);
 }
 
 } // extern "C"

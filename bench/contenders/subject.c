@@ -1,5 +1,5 @@
-/* plait, called as a user would call it. */
-#include "job.h"
+/* plait's scans, filters and reductions, and what the driver asks about the library. */
+#include "subject.h"
 
 #include <dlfcn.h>
 #include <stdio.h>
@@ -15,22 +15,6 @@ const char *version(void) {
 
 int has_compiled(const plait_context *context) {
     return plait_read_counter(context, PLAIT_KERNELS_COMPILED) > 0;
-}
-
-/* Arrays get a module of their own, since choosing them at run time slows the shortest calls. */
-#ifdef BENCH_ARRAYS
-#define DATA(job, type, handle) plait_whole((plait_array *)(handle))
-#else
-#define DATA(job, type, first)                                        \
-    ((job)->on_gpu ? PLAIT_DEVICE_SPAN((type *)(first), (job)->count) \
-                   : PLAIT_SPAN((type *)(first), (job)->count))
-#endif
-#define INPUT(job, type, which) DATA(job, const type, (job)->in[which])
-#define OUTPUT(job, type) DATA(job, type, (job)->out)
-#define TOTAL(job, type) PLAIT_SPAN((type *)(job)->total, 1)
-
-static const char *error_of(plait_status status) {
-    return status == PLAIT_OK ? NULL : plait_error();
 }
 
 const char *scan_i32(bench_job *job) {
@@ -66,6 +50,19 @@ const char *filter_square_sum(bench_job *job) {
 
 const char *add(bench_job *job) {
     return error_of(PLAIT_RUN(job->context, "a + b", plait_in("a", INPUT(job, int32_t, 0)),
+                              plait_in("b", INPUT(job, int32_t, 1)),
+                              plait_out("out", OUTPUT(job, int32_t), NULL)));
+}
+
+const char *argmin(bench_job *job) {
+    return error_of(PLAIT_RUN(job->context, "x |> argmin", plait_in("x", INPUT(job, float, 0)),
+                              plait_out("out", TOTAL(job, int64_t), NULL)));
+}
+
+const char *affine_scan(bench_job *job) {
+    const char *text =
+        "(a, b) |> scan((left.0 * right.0, left.1 * right.0 + right.1), (1, 0)) |> map(it.1)";
+    return error_of(PLAIT_RUN(job->context, text, plait_in("a", INPUT(job, int32_t, 0)),
                               plait_in("b", INPUT(job, int32_t, 1)),
                               plait_out("out", OUTPUT(job, int32_t), NULL)));
 }

@@ -17,7 +17,7 @@ template <class T> const char *tbb_scan(bench_job *job) {
     // A task must be worth the microsecond that it takes to steal.
     constexpr size_t grain = 16384;
     const auto *in = static_cast<const T *>(job->in[0]);
-    auto *out = static_cast<T *>(job->out);
+    auto *out = static_cast<T *>(job->out[0]);
     const auto scan_part = [=](const range &part, T sum, bool is_final) {
         return is_final ? simd_scan(in + part.begin(), out + part.begin(), part.size(), sum)
                         : simd_sum(in + part.begin(), part.size(), sum);
@@ -29,8 +29,8 @@ template <class T> const char *tbb_scan(bench_job *job) {
 // With std::plus<T> and a first value, libstdc++ takes its vectorised path.
 template <class T> const char *std_scan(bench_job *job) {
     const auto *in = static_cast<const T *>(job->in[0]);
-    std::inclusive_scan(std::execution::par_unseq, in, in + job->count, static_cast<T *>(job->out),
-                        std::plus<T>(), T{});
+    std::inclusive_scan(std::execution::par_unseq, in, in + job->count,
+                        static_cast<T *>(job->out[0]), std::plus<T>(), T{});
     return nullptr;
 }
 

@@ -1,0 +1,1 @@
+"""Each workload's random input, and its answer by way of plain NumPy."""
