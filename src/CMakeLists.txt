@@ -11,7 +11,7 @@ function(plait_objects name)
 endfunction()
 
 file(GLOB sources CONFIGURE_DEPENDS
-  api/*.c core/*.c cpu/*.c cpu/sort/*.c gpu/*.c gpu/*/*.c lang/*.c place/*.c)
+  api/*.c core/*.c cpu/*.c cpu/sort/*.c gpu/*.c gpu/*/*.c lang/*.c lang/*/*.c place/*.c)
 file(GLOB kernels CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} gpu/*/*.cl gpu/kernels/*.h gpu/sort/board.h ops/*.h)
 list(REMOVE_ITEM kernels ops/host.h)
 add_custom_command(OUTPUT embedded_files.c

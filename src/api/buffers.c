@@ -29,11 +29,10 @@ static plait_status find_view(pl_call_state *c, int buffer, pl_space *space, boo
 plait_status pl_find_views(pl_call_state *c, int number, pl_space *space) {
     const pl_pass *pass = &c->plan->passes[number];
     for (int i = 0; i < c->plan->buffer_count; i++) {
-        bool is_stored = c->plan->buffers[i].stored_in == number;
-        if (is_stored && !c->buffers[i].data)
-            PL_TRY(make_array(c, i, c->job.slots[pass->length]));
-        if (is_stored || pass->reads[i])
-            PL_TRY(find_view(c, i, space, !is_stored));
+        if (pass->writes[i] && !c->buffers[i].data)
+            PL_TRY(make_array(c, i, c->job.slots[c->plan->buffers[i].room]));
+        if (pass->writes[i] || pass->reads[i])
+            PL_TRY(find_view(c, i, space, pass->reads[i]));
     }
     return PLAIT_OK;
 }
@@ -43,6 +42,17 @@ void pl_let_views_go(pl_call_state *c) {
         if (c->buffers[i].is_held)
             pl_section_let_go(c->buffers[i].data, c->job.buffers[i].on_device ? c->space : NULL);
         c->buffers[i].is_held = false;
+    }
+}
+
+void pl_free_spent_temporaries(pl_call_state *c, int number) {
+    for (int i = c->plan->binding_count; i < c->plan->buffer_count; i++) {
+        const pl_buffer *buffer = &c->plan->buffers[i];
+        if (!c->buffers[i].made || buffer->last_read_in > number)
+            continue;
+        c->temporary_bytes -= plait_array_count(c->buffers[i].made) * pl_types[buffer->type].size;
+        plait_array_free(c->buffers[i].made);
+        c->buffers[i].made = NULL;
     }
 }
 
@@ -60,17 +70,41 @@ plait_status pl_note_written(pl_call_state *c, int buffer, size_t count) {
     return view->on_device ? PLAIT_OK : pl_host_written(extent->begin, extent->end);
 }
 
+static plait_status copy_view(pl_call_state *c, int buffer, const pl_view *to,
+                              const pl_view *from) {
+    size_t size = pl_types[c->plan->buffers[buffer].type].size;
+    /* Only a call that has a space makes views on a device. */
+    if (to->on_device || from->on_device)
+        return c->space->copy(c->space, to, from, size); /* NOLINT(*.NullDereference) */
+    pl_copy_elements(to->memory, to->stride, from->memory, from->stride, size, from->count);
+    return PLAIT_OK;
+}
+
+static pl_view view_of_slot(pl_call_state *c, int buffer, int slot) {
+    return (pl_view){.memory = &c->job.slots[slot],
+                     .stride = pl_types[c->plan->buffers[buffer].type].size,
+                     .count = 1};
+}
+
+plait_status pl_write_last_elements(pl_call_state *c, int number) {
+    for (int i = 0; i < c->plan->buffer_count; i++) {
+        const pl_buffer *buffer = &c->plan->buffers[i];
+        if (buffer->last == PL_NONE || buffer->stored_in != number)
+            continue;
+        size_t last = c->job.slots[buffer->length] - 1;
+        if (last >= c->job.buffers[i].count)
+            continue;
+        pl_view to = pl_subview(c->job.buffers[i], last, 1),
+                from = view_of_slot(c, i, buffer->last);
+        PL_TRY(copy_view(c, i, &to, &from));
+    }
+    return PLAIT_OK;
+}
+
 /* Fills the start of a buffer. */
 static plait_status write_from(pl_call_state *c, int buffer, const pl_view *from) {
     PL_TRY(find_view(c, buffer, from->on_device ? c->space : NULL, false));
-    const pl_view *to = &c->job.buffers[buffer];
-    size_t size = pl_types[c->plan->buffers[buffer].type].size;
-    plait_status status = PLAIT_OK;
-    /* Only a call that has a space makes views on a device. */
-    if (to->on_device || from->on_device)
-        status = c->space->copy(c->space, to, from, size); /* NOLINT(*.NullDereference) */
-    else
-        pl_copy_elements(to->memory, to->stride, from->memory, from->stride, size, from->count);
+    plait_status status = copy_view(c, buffer, &c->job.buffers[buffer], from);
     if (status == PLAIT_OK)
         status = pl_note_written(c, buffer, from->count);
     pl_let_views_go(c);
@@ -78,13 +112,10 @@ static plait_status write_from(pl_call_state *c, int buffer, const pl_view *from
 }
 
 plait_status pl_write_scalar(pl_call_state *c, int output) {
-    const pl_buffer *buffer = &c->plan->buffers[output];
     if (!c->buffers[output].data)
         PL_TRY(make_array(c, output, 1));
-    return write_from(c, output,
-                      &(pl_view){.memory = &c->job.slots[buffer->value],
-                                 .stride = pl_types[buffer->type].size,
-                                 .count = 1});
+    pl_view from = view_of_slot(c, output, c->plan->buffers[output].value);
+    return write_from(c, output, &from);
 }
 
 static plait_status copy_input(pl_call_state *c, int input) {
@@ -102,6 +133,19 @@ static plait_status copy_input(pl_call_state *c, int input) {
     return status;
 }
 
+/* Whether the pass that writes the output can take the same memory as the input. */
+static bool works_in_place(const pl_plan *plan, int input, int output) {
+    int number = plan->buffers[output].stored_in;
+    const pl_pass *pass = &plan->passes[number];
+    const pl_whole *whole = &pass->whole;
+    if (plan->buffers[input].last_read_in > number || pass->kind == PL_SCATTERS)
+        return false;
+    if (pass->kind == PL_SORTS)
+        return whole->keys != whole->values &&
+               input == (output == whole->keys_out ? whole->keys : whole->values);
+    return plan->buffers[input].last_gathered_in != number && !plan->buffers[output].is_tallied;
+}
+
 static plait_status protect_input(pl_call_state *c, int input, int output) {
     const pl_buffer *read = &c->plan->buffers[input];
     int stored_in = c->plan->buffers[output].stored_in;
@@ -111,7 +155,7 @@ static plait_status protect_input(pl_call_state *c, int input, int output) {
     const pl_extent *from = &c->extents[input], *to = &c->extents[output];
     bool row_on_row = a->stride == b->stride && from->size == to->size &&
                       (a->stride < 0 ? from->end == to->end : from->begin == to->begin);
-    if (!row_on_row || read->last_read_in > stored_in || read->last_gathered_in == stored_in)
+    if (!row_on_row || !works_in_place(c->plan, input, output))
         return copy_input(c, input);
     c->job.buffers[input].overwritten = true;
     return PLAIT_OK;

@@ -34,6 +34,9 @@ plait_status pl_protect_inputs(pl_call_state *c);
 /* Finds the views of a pass's arrays, in `space` as far as it has room. Spans need none. */
 plait_status pl_find_views(pl_call_state *c, int number, pl_space *space);
 void pl_let_views_go(pl_call_state *c);
+/* These two follow pass `number`; the first while it still has its views. */
+plait_status pl_write_last_elements(pl_call_state *c, int number);
+void pl_free_spent_temporaries(pl_call_state *c, int number);
 /* Notes that a buffer's first elements were written, and that later passes need no others. */
 plait_status pl_note_written(pl_call_state *c, int buffer, size_t count);
 plait_status pl_write_scalar(pl_call_state *c, int output);

@@ -57,6 +57,8 @@ static plait_status fill_in(plait_context *context, pl_compiled *compiled, const
         return pl_no_memory();
     for (int i = 0; i < plan->pass_count; i++) {
         const pl_pass *pass = &plan->passes[i];
+        if (pass->kind != PL_OVER_ROWS)
+            continue;
         /* Arithmetic on scalars alone is not worth a launch. */
         if (context->gpu && (!pass->on_scalars || pass->uses_buffers))
             PL_TRY(pl_gpu_accept(context->gpu, pass, &compiled->passes[i].on_gpu));

@@ -8,7 +8,7 @@
 
 enum { PL_CACHED_PROGRAMS = 256, PL_CACHED_NODES = 1 << 18 };
 
-/* One of the two is set. */
+/* One of the two is set, if the pass is over rows. */
 typedef struct pl_compiled_pass {
     pl_cpu_program *on_cpu;
     pl_gpu_kernels *on_gpu;

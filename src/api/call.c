@@ -1,7 +1,7 @@
 /* One call: binds the data, runs the passes where they belong, and delivers the results. */
 #include "api/call.h"
 
-#include "api/buffers.h"
+#include "api/whole.h"
 #include "core/error.h"
 #include "core/threads.h"
 
@@ -60,24 +60,30 @@ static plait_status meet_requirements(pl_call_state *c, int passes_run) {
 }
 
 /* Short of memory, it first evicts the arrays that the pass does not use, and then streams the
- * rest. */
+ * rest. What cannot be streamed is left to the CPU. */
 static plait_status run_on_gpu(pl_call_state *c, int number, pl_gpu_kernels *kernels) {
     enum { PLAIN, AFTER_EVICTING, FROM_THE_HOST };
+    const pl_pass *pass = &c->plan->passes[number];
+    pl_gpu *gpu = c->context->gpu;
     plait_status status = PLAIT_ERROR_MEMORY;
     for (int attempt = PLAIN; attempt <= FROM_THE_HOST && status == PLAIT_ERROR_MEMORY; attempt++) {
         pl_let_views_go(c);
         PL_TRY(pl_find_views(c, number, attempt == FROM_THE_HOST ? NULL : c->space));
         if (attempt > PLAIN)
             PL_TRY(pl_evict_idle_arrays(c->space));
-        status = pl_gpu_run(c->context->gpu, &c->plan->passes[number], kernels, &c->job);
+        status = kernels ? pl_gpu_run(gpu, pass, kernels, &c->job) : pl_run_whole(c, pass, gpu);
     }
-    return status;
+    return status == PLAIT_ERROR_MEMORY && !kernels && pl_is_all_on_host(c, pass)
+               ? pl_run_whole(c, pass, NULL)
+               : status;
 }
 
 static plait_status run_on_cpu(pl_call_state *c, int number, const pl_cpu_program *program) {
     pl_cpu *cpu = &c->context->cpu;
     if (c->has_arrays)
         PL_TRY(pl_find_views(c, number, NULL));
+    if (!program)
+        return pl_run_whole(c, &c->plan->passes[number], NULL);
     if (!c->context->places_by_size ||
         c->job.slots[c->plan->passes[number].length] <= PL_LEAST_TILE)
         return pl_cpu_run(cpu, program, &c->job, cpu->threads);
@@ -92,14 +98,16 @@ static plait_status run_pass(pl_call_state *c, int number, const pl_compiled_pas
     const pl_plan *plan = c->plan;
     pl_job *job = &c->job;
     job->fault.row = UINT64_MAX;
-    PL_TRY(compiled->on_gpu ? run_on_gpu(c, number, compiled->on_gpu)
-                            : run_on_cpu(c, number, compiled->on_cpu));
+    PL_TRY(c->space && !compiled->on_cpu ? run_on_gpu(c, number, compiled->on_gpu)
+                                         : run_on_cpu(c, number, compiled->on_cpu));
+    if (plan->has_last_elements)
+        PL_TRY(pl_write_last_elements(c, number));
     pl_count(&c->context->counters, PLAIT_PASSES, !plan->passes[number].on_scalars);
     pl_count_peak(&c->context->counters, PLAIT_SCRATCH_PEAK, job->scratch + c->temporary_bytes);
 
     /* With no arrays and no GPU, nothing can go stale or be moved in vain. */
     for (int i = 0; (pl_has_arrays() || c->space) && i < plan->buffer_count; i++) {
-        if (plan->buffers[i].stored_in == number)
+        if (plan->passes[number].writes[i])
             PL_TRY(pl_note_written(c, i, job->slots[plan->buffers[i].length]));
     }
     return job->fault.row == UINT64_MAX ? PLAIT_OK : pl_plan_report_fault(plan, job);
@@ -147,8 +155,10 @@ static plait_status run(pl_call_state *c, pl_compiled *compiled) {
         PL_TRY(pl_protect_inputs(c));
     for (int i = 0; i < c->plan->pass_count; i++) {
         plait_status status = run_pass(c, i, &compiled->passes[i]);
-        if (c->has_arrays)
+        if (c->has_arrays) {
             pl_let_views_go(c);
+            pl_free_spent_temporaries(c, i);
+        }
         PL_TRY(status);
         PL_TRY(meet_requirements(c, i + 1));
     }
@@ -165,7 +175,7 @@ plait_status pl_call(plait_context *context, pl_compiled *compiled, const plait_
     c.requirements_met = 0;
     c.temporary_bytes = 0;
     c.may_overlap = c.job.has_managed_memory = false;
-    c.has_arrays = c.plan->buffer_count > c.plan->binding_count;
+    c.has_arrays = c.plan->has_temporaries;
     const int buffer_count = c.plan->buffer_count;
     for (int i = 0; i < buffer_count; i++) {
         c.buffers[i].data = NULL;

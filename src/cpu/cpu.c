@@ -80,6 +80,10 @@ static void collect(const team *crew) {
     size_t workers = pl_worker_count(run, crew->threads);
     for (size_t i = 0; i < workers; i++)
         pl_keep_first_fault(&run->job->fault, pl_worker_at(&crew->space, i)->fault);
+    if (run->program->joint_count > 0)
+        pl_finish_joints(run);
+    if (run->program->tally_count > 0)
+        pl_finish_tallies(run, workers);
     if (run->program->fold_count == 0)
         return;
     femode_t callers_mode;
@@ -106,14 +110,15 @@ static void size_long_run(pl_run *run, int threads) {
     run->is_beyond_l2 = run->rows * program->read_bytes > L2_BYTES;
     /* In place, the lines to be written are already in the cache. */
     run->streams = run->is_large && !writes_in_place(run);
-    run->overlaps = run->is_large && has_phases;
+    run->overlaps = run->is_large && has_phases && program->tally_count + program->joint_count == 0;
     if (run->is_large)
         run->tile = PL_MIN_OF(run->tile, program->step_count <= FEW_STEPS ? LARGE_RUN_TILE
                                                                           : 2 * LARGE_RUN_TILE);
-    if (threads > 1 || run->overlaps || !has_phases) {
+    if (threads > 1 || run->overlaps || !has_phases || program->joint_count > 0) {
         size_t row_bytes = PL_MAX_OF(program->row_bits[PL_IN_CHUNK] / 8, sizeof(float))
                            << (run->overlaps || run->is_beyond_l2);
-        size_t chunk = PL_MIN_OF(run->rows / (2 * (size_t)threads), CHUNK_BYTES / row_bytes);
+        size_t chunk = PL_MIN_OF(run->rows / (2 * (size_t)threads),
+                                 CHUNK_BYTES / (row_bytes + 2 * program->part_bytes));
         run->chunk = pl_floor_power(PL_MAX_OF(chunk, run->tile));
     }
     run->chunk_count = pl_divide_up(run->rows, run->chunk);
@@ -131,6 +136,24 @@ static pl_scratch *take_scratch(pl_cpu *cpu, size_t bytes) {
     return scratch;
 }
 
+static void run_team(const pl_cpu *cpu, team *crew) {
+    pl_run *run = &crew->run;
+    if (pl_worker_count(run, run->threads) > 1)
+        pl_set_up_sharing(&crew->space, run);
+    if (run->program->joint_count > 0) {
+        run->joint_carries = (void *)(crew->space.memory + crew->space.joint_carries);
+        pl_start_joints(run);
+    }
+    if (run->program->tally_count > 0)
+        pl_start_tallies(run);
+    /* Always the whole team: OpenMP ends the threads that a smaller one leaves out. */
+    if (run->threads > 1)
+        pl_in_parallel(cpu->threads, work, crew);
+    else
+        work(crew, 0, 1);
+    collect(crew);
+}
+
 plait_status pl_cpu_run(pl_cpu *cpu, const pl_cpu_program *program, pl_job *job, int threads) {
     team crew;
     size_t rows = job->slots[program->pass->length];
@@ -141,25 +164,25 @@ plait_status pl_cpu_run(pl_cpu *cpu, const pl_cpu_program *program, pl_job *job,
                         .chunk = program->tree_count ? LONE_TREE_CHUNK : program->tile,
                         .chunk_count = rows > 0,
                         .threads = 1};
+    if (program->tally_count > 0)
+        threads = pl_size_tallies(&crew.run, threads);
     if (rows > program->tile)
         size_long_run(&crew.run, threads);
     pl_size_workspace(&crew.space, &crew.run);
-    job->scratch = crew.space.bytes;
+    size_t tables = crew.run.table_bytes * ((size_t)crew.run.threads - 1);
+    job->scratch = crew.space.bytes + tables;
 
     _Alignas(PL_CACHE_LINE) char on_stack[STACK_BYTES];
     pl_scratch *scratch = NULL;
     if (crew.space.bytes > sizeof on_stack && !(scratch = take_scratch(cpu, crew.space.bytes)))
         return pl_no_memory();
     crew.space.memory = scratch ? scratch->memory : on_stack;
-    if (pl_worker_count(&crew.run, crew.run.threads) > 1)
-        pl_set_up_sharing(&crew.space, &crew.run);
-    /* Always the whole team: OpenMP ends the threads that a smaller one leaves out. */
-    if (crew.run.threads > 1)
-        pl_in_parallel(cpu->threads, work, &crew);
-    else
-        work(&crew, 0, 1);
-    collect(&crew);
+    bool has_tables = tables == 0 || (crew.run.tables = pl_allocate_elements(1, tables));
+    if (has_tables)
+        run_team(cpu, &crew);
+    if (tables > 0)
+        pl_free_elements(crew.run.tables, 1, tables);
     if (scratch)
         free(atomic_exchange(&cpu->spare, scratch));
-    return PLAIT_OK;
+    return has_tables ? PLAIT_OK : pl_no_memory();
 }

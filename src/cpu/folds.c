@@ -199,7 +199,15 @@ void pl_trade_totals(pl_worker *worker, int phase, size_t chunk, size_t rows) {
     while (end > first && folds[end - 1].node->phase > phase)
         end--;
 
-    bool waits = false;
+    const pl_joint *joints = run->program->joints, *joints_end = joints + run->program->joint_count;
+    while (joints < joints_end && joints->node->phase < phase)
+        joints++;
+    while (joints_end > joints && joints_end[-1].node->phase > phase)
+        joints_end--;
+
+    bool waits = joints < joints_end && !worker->is_alone;
+    for (const pl_joint *joint = joints; joint < joints_end; joint++)
+        pl_climb_joint(worker, joint, rows);
     for (int i = first; i < end; i++) {
         if (!worker->is_alone)
             total_chunk(worker, i, chunk, rows);
@@ -207,14 +215,19 @@ void pl_trade_totals(pl_worker *worker, int phase, size_t chunk, size_t rows) {
             trade_alone(worker, i, rows);
         waits |= folds[i].is_waited_for && !worker->is_alone;
     }
-    if (waits) {
+    if (waits)
         pl_wait_for_turn(&run->turns[phase].chunk, chunk);
+    for (const pl_joint *joint = joints; joint < joints_end; joint++)
+        pl_trade_joint(worker, joint, chunk, rows);
+    if (waits) {
         for (int i = first; i < end; i++) {
             if (folds[i].is_waited_for)
                 trade_with_others(worker, i);
         }
         atomic_store_explicit(&run->turns[phase].chunk, chunk + 1, memory_order_release);
     }
+    for (const pl_joint *joint = joints; joint < joints_end; joint++)
+        pl_descend_joint(worker, joint, rows);
     for (int i = first; i < end; i++) {
         if (has_tree(&folds[i]))
             descend(&folds[i], &worker->folds[i], tree_of(worker, &folds[i]), rows / 4,

@@ -47,6 +47,9 @@ typedef struct pl_move_loops {
      * first `room` elements. */
     size_t (*compress)(void *out, const void *values, const uint64_t *mask, size_t rows,
                        size_t room, const void *wanted);
+    /* Takes the first or the second of each pair; and makes pairs. `blocks` counts the pairs. */
+    void (*alternate)(void *out, const void *pairs, size_t blocks, bool seconds);
+    void (*interleave)(void *pairs, const void *firsts, const void *seconds, size_t blocks);
 } pl_move_loops;
 
 typedef struct pl_loops {

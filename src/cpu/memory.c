@@ -8,15 +8,17 @@ static const pl_view *view_of(const pl_worker *worker, const pl_step *step) {
 void pl_load_tile(pl_worker *worker, const pl_step *step, const pl_tile *tile) {
     const pl_view *view = view_of(worker, step);
     void *out = pl_address(tile, step->out);
-    const void *from = pl_element(view, tile->first);
+    size_t back = step->node->op == PL_EARLIER, missing = back && tile->first == 0;
+    const void *from = pl_element(view, tile->first + missing - back);
     const pl_loops *loops = worker->run->program->loops;
     plait_type stored = step->node->stored, type = step->node->type;
     size_t size = pl_types[stored].size;
-    if (stored == type || view->stride != (ptrdiff_t)size || tile->rows < PL_BLOCK) {
-        void *packed = stored == type ? out : worker->staging[0];
-        if (tile->rows < PL_BLOCK)
+    if (stored == type || view->stride != (ptrdiff_t)size || tile->rows < PL_BLOCK || missing) {
+        char *packed = stored == type ? out : worker->staging[0];
+        if (tile->rows < PL_BLOCK || missing)
             loops->move[type].fill(packed, 0);
-        pl_copy_elements(packed, (ptrdiff_t)size, from, view->stride, size, tile->rows);
+        pl_copy_elements(packed + missing * size, (ptrdiff_t)size, from, view->stride, size,
+                         tile->rows - missing);
         from = packed;
     }
     if (stored != type)
@@ -36,12 +38,12 @@ static inline void gather_each(char *out, const pl_view *view, const char *posit
     }
 }
 
-void pl_gather_tile(pl_worker *worker, const pl_step *step, const pl_tile *tile) {
-    const pl_view *view = view_of(worker, step);
-    const void *positions = pl_address(tile, step->in[0]);
-    plait_type stored = step->node->stored, type = step->node->type;
-    void *out = pl_address(tile, step->out), *packed = stored == type ? out : worker->staging[0];
-    size_t rows = tile->blocks * PL_BLOCK;
+/* Gives the elements their working type. */
+static void gather(pl_worker *worker, void *out, const pl_view *view, plait_type stored,
+                   const void *positions, size_t blocks) {
+    plait_type type = pl_working_type(stored);
+    void *packed = stored == type ? out : worker->staging[0];
+    size_t rows = blocks * PL_BLOCK;
     switch (pl_types[stored].size) {
     case 1:
         gather_each(packed, view, positions, 1, rows);
@@ -56,8 +58,51 @@ void pl_gather_tile(pl_worker *worker, const pl_step *step, const pl_tile *tile)
         gather_each(packed, view, positions, 8, rows);
     }
     if (stored != type)
-        worker->run->program->loops->cast[type][stored](out, packed, packed, packed, tile->blocks,
-                                                        1);
+        worker->run->program->loops->cast[type][stored](out, packed, packed, packed, blocks, 1);
+}
+
+void pl_gather_tile(pl_worker *worker, const pl_step *step, const pl_tile *tile) {
+    gather(worker, pl_address(tile, step->out), view_of(worker, step), step->node->stored,
+           pl_address(tile, step->in[0]), tile->blocks);
+}
+
+/* The rows of a block in which the element sorts before the value. */
+static uint64_t are_below(const pl_loops *loops, plait_type type, const void *elements,
+                          const void *values) {
+    uint64_t below, reached = 0;
+    loops->map[pl_is_float(type) ? PL_EQUAL : PL_LESS][type](
+        &below, elements, pl_is_float(type) ? elements : values, values, 1, 0);
+    if (pl_is_float(type))
+        loops->map[PL_AT_MOST][type](&reached, values, elements, values, 1, 0);
+    return below & ~reached;
+}
+
+/* A block's searches take each step together, so that their cache misses overlap. */
+void pl_search_tile(pl_worker *worker, const pl_step *step, const pl_tile *tile) {
+    const pl_cpu_program *program = worker->run->program;
+    const pl_loops *loops = program->loops;
+    plait_type stored = step->node->stored,
+               type = program->pass->nodes[step->node->operands[0]].type;
+    size_t length = pl_read_scalar(PLAIT_U64, pl_address(tile, step->in[1]));
+    for (size_t row = 0; row < tile->blocks * PL_BLOCK; row += PL_BLOCK) {
+        const char *values = (char *)pl_address(tile, step->in[0]) + row * pl_types[type].size;
+        _Alignas(PL_CACHE_LINE) uint64_t found[PL_BLOCK] = {0}, further[PL_BLOCK],
+                                         elements[2][PL_BLOCK];
+        for (size_t left = length, half; left > 0; left -= half) {
+            half = left - left / 2;
+            pl_view probed = pl_subview(*view_of(worker, step), half - 1, length);
+            gather(worker, elements[0], &probed, stored, found, 1);
+            bool converts = type != pl_working_type(stored);
+            if (converts)
+                loops->cast[type][pl_working_type(stored)](elements[1], elements[0], elements[0],
+                                                           elements[0], 1, 0);
+            uint64_t below = are_below(loops, type, elements[converts], values);
+            loops->move[PLAIT_U64].fill(further, half);
+            loops->map[PL_ADD][PLAIT_U64](further, further, found, found, 1, 0);
+            loops->move[PLAIT_U64].select(found, &below, further, found, 1, 0);
+        }
+        memcpy((char *)pl_address(tile, step->out) + row * sizeof *found, found, sizeof found);
+    }
 }
 
 void pl_start_store(pl_worker *worker, const pl_step *step, size_t first, size_t rows) {
@@ -67,8 +112,10 @@ void pl_start_store(pl_worker *worker, const pl_step *step, size_t first, size_t
         first = worker->folds[step->fold].before;
         end = worker->folds[step->fold].after;
     }
-    state->position = PL_MIN_OF(first, room);
-    state->limit = PL_MIN_OF(end, room);
+    size_t skipped = step->node->bits;
+    state->skips = first < skipped;
+    state->position = PL_MIN_OF(first - PL_MIN_OF(first, skipped), room);
+    state->limit = PL_MIN_OF(end - PL_MIN_OF(end, skipped), room);
     state->held = 0;
 }
 
@@ -103,12 +150,14 @@ void pl_store_tile(pl_worker *worker, const pl_step *step, const pl_tile *tile) 
     void *to = pl_element(view, state->position), *from = pl_address(tile, step->in[PL_VALUE]);
 
     if (step->in[PL_MASK]) {
-        bool is_direct = stored == type && is_dense && !streams;
-        void *packed = is_direct ? to : worker->staging[0];
+        bool is_direct = stored == type && is_dense && !streams && !state->skips;
+        char *packed = is_direct ? to : worker->staging[0];
         count = loops->move[type].compress(packed, from, pl_address(tile, step->in[PL_MASK]), count,
                                            is_direct ? room : SIZE_MAX, pl_wanted(tile, from));
-        count = PL_MIN_OF(count, room);
-        from = packed;
+        bool skips = state->skips && count > 0;
+        state->skips &= !skips;
+        count = PL_MIN_OF(count - skips, room);
+        from = packed + (size_t)skips * pl_types[type].size;
     }
     if (stored != type) {
         void *narrow = is_dense && !streams && count % PL_BLOCK == 0 ? to : worker->staging[1];

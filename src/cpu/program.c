@@ -6,14 +6,17 @@
 
 #include <stdlib.h>
 
-/* A node takes at most: a copy of each operand, an identity, a select, and itself. */
-enum { STEPS_PER_NODE = 5, TILE_BYTES = 20 << 10 };
+/* A node takes at most: a copy of each operand, an identity, a select, and itself. A part takes
+ * a copy and a step of its own, for its value and again for its result. */
+enum { STEPS_PER_NODE = 5, STEPS_PER_PART = 4, TILE_BYTES = 20 << 10 };
 
 typedef struct translator {
     pl_cpu_program *program;
     const pl_node *node; /* the one at hand */
+    int phase;           /* that its steps run in */
     int *values;         /* each node's register; for a fold, the register that it folds */
-    int *folds;          /* each fold node's fold; each loop node's step */
+    int *folds;          /* each fold node's fold or joint; each loop node's step */
+    bool *in_operator;   /* the one at hand */
 } translator;
 
 static plait_type unsigned_twin(plait_type type) {
@@ -35,7 +38,7 @@ static int new_register(translator *t, plait_type type, bool uniform) {
 static pl_step *add_step(translator *t, pl_step_kind kind, int out, const int in[PL_OPERANDS]) {
     pl_step *step = &t->program->steps[t->program->step_count++];
     *step = (pl_step){.kind = (uint8_t)kind, .node = t->node, .out = out};
-    step->phase = out && !is_varying(t, out) ? -1 : t->node->phase;
+    step->phase = out && !is_varying(t, out) ? -1 : t->phase;
     for (int i = 0; i < PL_OPERANDS; i++) {
         step->in[i] = in[i];
         step->varying |= (uint8_t)(is_varying(t, in[i]) << i);
@@ -53,13 +56,17 @@ static int add_copy(translator *t, plait_type type, int to, int from) {
 }
 
 /* Only maps take uniform operands; for other steps they are spread over the tile. */
+static int spread(translator *t, int node) {
+    int value = node == PL_NONE ? 0 : t->values[node];
+    if (!value || is_varying(t, value))
+        return value;
+    plait_type type = t->program->pass->nodes[node].type;
+    return add_copy(t, type, new_register(t, type, false), value);
+}
+
 static void spread_operands(translator *t, int in[PL_OPERANDS]) {
-    for (int i = PL_VALUE; i <= PL_MASK; i++) {
-        if (!in[i] || is_varying(t, in[i]))
-            continue;
-        plait_type type = t->program->pass->nodes[t->node->operands[i]].type;
-        in[i] = add_copy(t, type, new_register(t, type, false), in[i]);
-    }
+    for (int i = PL_VALUE; i <= PL_MASK; i++)
+        in[i] = spread(t, t->node->operands[i]);
 }
 
 static int translate_map(translator *t, const int in[PL_OPERANDS]) {
@@ -119,63 +126,156 @@ static void translate_store(translator *t, int in[PL_OPERANDS]) {
     }
 }
 
-static int translate_repeat(translator *t, const int in[PL_OPERANDS]) {
+static void translate_joint(translator *t) {
     pl_cpu_program *program = t->program;
-    int opening = t->folds[t->node->operands[0]];
+    t->folds[t->node - program->pass->nodes] = program->joint_count;
+    program->joints[program->joint_count++] =
+        (pl_joint){t->node, .first_part = program->part_count};
+    const pl_node *parts[PL_MAX_PARTS];
+    for (int i = 0, count = pl_parts_of(program->pass, t->node, parts); i < count; i++) {
+        size_t size = pl_types[parts[i]->type].size;
+        program->parts[program->part_count] = (pl_joint_part){
+            parts[i], &program->loops->move[parts[i]->type], size, program->part_bytes};
+        program->part_bytes += size;
+        int value = spread(t, parts[i]->operands[PL_VALUE]);
+        add_step(t, PL_STEP_GIVE_PART, 0, (int[PL_OPERANDS]){value})->other = program->part_count++;
+    }
+}
+
+static void translate_scan(translator *t, int out, const int in[PL_OPERANDS]) {
+    int fold = t->folds[t->node->operands[PL_FOLD]];
+    if (t->program->pass->nodes[t->node->operands[PL_FOLD]].op != PL_JOINT) {
+        add_step(t, PL_STEP_SCAN, out, (int[PL_OPERANDS]){in[PL_FOLD]})->fold = fold;
+        return;
+    }
+    pl_joint *joint = &t->program->joints[fold];
+    joint->is_scanned = true;
+    add_step(t, PL_STEP_TAKE_PART, out, (int[PL_OPERANDS]){0})->other =
+        joint->first_part + t->node->part;
+}
+
+static void translate_tally(translator *t, int in[PL_OPERANDS]) {
+    for (int i = PL_MASK; i <= PL_POSITION; i++)
+        in[i] = spread(t, t->node->operands[i]);
+    add_step(t, PL_STEP_TALLY, 0, in)->other = t->program->tally_count;
+    t->program->tallies[t->program->tally_count++] = t->node;
+}
+
+/* All variables change at once, so one that another takes its value from is copied first. */
+static int translate_next(translator *t, const int in[PL_OPERANDS]) {
+    const pl_node *nodes = t->program->pass->nodes, *value = &nodes[t->node->operands[1]];
+    while (value->op == PL_CAST) /* which may be no step at all */
+        value = &nodes[value->operands[0]];
+    plait_type type = t->node->type;
+    return value->op == PL_VARIABLE ? add_copy(t, type, new_register(t, type, false), in[1])
+                                    : in[1];
+}
+
+static void translate_repeat(translator *t) {
+    pl_cpu_program *program = t->program;
+    const pl_node *nodes = program->pass->nodes;
+    int opening = t->folds[t->node->operands[0]], next = t->node->operands[1];
     pl_step *last = &program->steps[program->step_count - 1];
-    if (last->kind == PL_STEP_MAP && last->out == in[1] && last->out != in[0])
-        last->out = in[0];
-    else
-        add_copy(t, t->node->type, in[0], in[1]);
-    pl_step *closing = add_step(t, PL_STEP_REPEAT, 0, (int[PL_OPERANDS]){in[0]});
+    bool is_alone = nodes[next].operands[PL_LINK] == PL_NONE;
+    for (; next != PL_NONE; next = nodes[next].operands[PL_LINK]) {
+        int variable = t->values[nodes[next].operands[0]];
+        if (is_alone && last->kind == PL_STEP_MAP && last->out == t->values[next])
+            last->out = variable;
+        else
+            add_copy(t, nodes[next].type, variable, t->values[next]);
+    }
+    pl_step *closing = add_step(t, PL_STEP_REPEAT, 0, (int[PL_OPERANDS]){0});
     closing->other = program->steps[opening].other = program->step_count - 1 - opening;
-    return in[0];
+}
+
+/* A node whose one step fills a new register. */
+static int translate_source(translator *t, const int in[PL_OPERANDS]) {
+    static const pl_step_kind kinds[] = {
+        [PL_CONSTANT] = PL_STEP_FILL, [PL_SLOT] = PL_STEP_FILL,    [PL_INDEX] = PL_STEP_INDEX,
+        [PL_FIRST] = PL_STEP_FIRST,   [PL_LOAD] = PL_STEP_LOAD,    [PL_EARLIER] = PL_STEP_EARLIER,
+        [PL_GATHER] = PL_STEP_GATHER, [PL_SEARCH] = PL_STEP_SEARCH};
+    const pl_node *node = t->node;
+    int out = new_register(t, node->type, node->uniform);
+    add_step(t, kinds[node->op], out, in);
+    if (node->op == PL_LOAD) {
+        t->program->registers[out].buffer = node->ref;
+        t->program->registers[out].is_narrow = node->stored != node->type;
+        t->program->read_bytes += pl_types[node->stored].size;
+    }
+    return out;
 }
 
 static int translate_node(translator *t) {
     const pl_node *node = t->node;
-    int in[PL_OPERANDS];
+    int in[PL_OPERANDS], out = 0;
     for (int i = 0; i < PL_OPERANDS; i++)
         in[i] = node->operands[i] == PL_NONE ? 0 : t->values[node->operands[i]];
-    if (node->op <= PL_CAST)
-        return translate_map(t, in);
-    if (pl_is_fold(node))
-        return translate_fold(t, in);
-    if (node->op == PL_REPEAT)
-        return translate_repeat(t, in);
-    if (node->op == PL_STORE)
-        translate_store(t, in);
-    if (node->op == PL_CHECK)
-        add_step(t, PL_STEP_CHECK, 0, in);
-    if (node->op >= PL_STORE)
-        return 0;
-
-    int out = new_register(t, node->type, node->uniform);
+    if (node->op <= PL_SEARCH)
+        return node->op <= PL_CAST ? translate_map(t, in) : translate_source(t, in);
     switch (node->op) {
+    case PL_VARIABLE:
+        return add_copy(t, node->type, new_register(t, node->type, false), in[0]);
     case PL_LOOP:
-        add_copy(t, node->type, out, in[0]);
         t->folds[node - t->program->pass->nodes] = t->program->step_count;
-        add_step(t, PL_STEP_LOOP, 0, (int[PL_OPERANDS]){out});
+        add_step(t, PL_STEP_LOOP, 0, (int[PL_OPERANDS]){0});
+        break;
+    case PL_NEXT:
+        return translate_next(t, in);
+    case PL_REPEAT:
+        translate_repeat(t);
+        break;
+    case PL_FINAL:
+        return in[0];
+    case PL_OPERAND:
+        out = new_register(t, node->type, false);
+        add_step(t, PL_STEP_OPERAND, out, in);
+        break;
+    case PL_PART:
+        break;
+    case PL_JOINT:
+        translate_joint(t);
         break;
     case PL_SCAN:
     case PL_EXSCAN:
-        add_step(t, PL_STEP_SCAN, out, (int[PL_OPERANDS]){in[PL_FOLD]})->fold =
-            t->folds[node->operands[PL_FOLD]];
+        out = new_register(t, node->type, false);
+        translate_scan(t, out, in);
         break;
-    case PL_LOAD:
-        t->program->registers[out].buffer = node->ref;
-        t->program->registers[out].is_narrow = node->stored != node->type;
-        t->program->read_bytes += pl_types[node->stored].size;
-        add_step(t, PL_STEP_LOAD, out, in);
+    case PL_STORE:
+        translate_store(t, in);
+        break;
+    case PL_TALLY:
+        translate_tally(t, in);
+        break;
+    case PL_CHECK:
+        add_step(t, PL_STEP_CHECK, 0, in);
         break;
     default:
-        add_step(t,
-                 node->op == PL_INDEX    ? PL_STEP_INDEX
-                 : node->op == PL_GATHER ? PL_STEP_GATHER
-                                         : PL_STEP_FILL,
-                 out, in);
+        return translate_fold(t, in);
     }
     return out;
+}
+
+/* Its steps come last, so they keep their places when the uniform ones move to the front. */
+static void translate_operator(translator *t, pl_joint *joint) {
+    pl_cpu_program *program = t->program;
+    const pl_pass *pass = program->pass;
+    pl_mark_operator(pass, joint->node, t->in_operator);
+    t->phase = pass->phase_count;
+    joint->first_step = program->step_count;
+    for (int i = 0; i < pass->node_count; i++) {
+        if (!t->in_operator[i])
+            continue;
+        t->node = &pass->nodes[i];
+        t->values[i] = translate_node(t);
+        if (t->node->op == PL_OPERAND)
+            program->steps[program->step_count - 1].other = joint->first_part + t->node->part;
+    }
+    for (int i = joint->first_part; i < joint->first_part + joint->node->part; i++) {
+        t->node = program->parts[i].node;
+        int result = spread(t, t->node->operands[PL_COMBINED]);
+        add_step(t, PL_STEP_RESULT, 0, (int[PL_OPERANDS]){result})->other = i;
+    }
+    joint->end_step = program->step_count;
 }
 
 /* Moves the uniform steps to the front, which changes no distance inside a loop. */
@@ -199,19 +299,25 @@ static void order_steps(pl_cpu_program *program, pl_step *ordered) {
 static plait_status translate_nodes(pl_cpu_program *program) {
     const pl_pass *pass = program->pass;
     size_t nodes = (size_t)pass->node_count;
-    translator t = {program, NULL, calloc(nodes, sizeof(int)), calloc(nodes, sizeof(int))};
+    translator t = {program, .values = calloc(nodes, sizeof(int)),
+                    .folds = calloc(nodes, sizeof(int)),
+                    .in_operator = calloc(nodes, sizeof(bool))};
     pl_step *ordered = NULL;
-    if (t.values && t.folds) {
+    if (t.values && t.folds && t.in_operator) {
         new_register(&t, PLAIT_U64, true);
         for (size_t i = 0; i < nodes; i++) {
             t.node = &pass->nodes[i];
-            t.values[i] = translate_node(&t);
+            t.phase = t.node->phase;
+            t.values[i] = t.node->in_operator ? 0 : translate_node(&t);
             program->uses_floats |= pl_is_float(t.node->type);
         }
+        for (int i = 0; i < program->joint_count; i++)
+            translate_operator(&t, &program->joints[i]);
         ordered = calloc((size_t)program->step_count + 1, sizeof *ordered);
     }
     free(t.values);
     free(t.folds);
+    free(t.in_operator);
     if (!ordered)
         return pl_no_memory();
     order_steps(program, ordered);
@@ -223,17 +329,26 @@ plait_status pl_cpu_translate(const pl_cpu *cpu, const pl_pass *pass, pl_cpu_pro
     pl_cpu_program *program = malloc(sizeof *program);
     if (!program)
         return pl_no_memory();
-    size_t nodes = (size_t)pass->node_count;
+    size_t nodes = (size_t)pass->node_count, joints = 0, operator_nodes = 0;
+    for (size_t i = 0; i < nodes; i++) {
+        joints += pass->nodes[i].op == PL_JOINT;
+        operator_nodes += pass->nodes[i].in_operator;
+    }
+    /* Joint folds may share nodes, which each translates for itself. */
+    size_t steps =
+        nodes * STEPS_PER_NODE + joints * (operator_nodes + (size_t)STEPS_PER_PART * PL_MAX_PARTS);
     *program = (pl_cpu_program){.pass = pass,
                                 .loops = &cpu->loops,
-                                .steps = calloc(nodes * STEPS_PER_NODE, sizeof(pl_step)),
-                                .phase_starts = calloc((size_t)pass->phase_count + 1, sizeof(int)),
-                                .registers = calloc(nodes * STEPS_PER_NODE, sizeof(pl_register)),
-                                .folds = calloc(nodes, sizeof(pl_fold))};
-    plait_status status =
-        program->steps && program->phase_starts && program->registers && program->folds
-            ? translate_nodes(program)
-            : pl_no_memory();
+                                .steps = calloc(steps, sizeof(pl_step)),
+                                .phase_starts = calloc((size_t)pass->phase_count + 2, sizeof(int)),
+                                .registers = calloc(steps, sizeof(pl_register)),
+                                .folds = calloc(nodes, sizeof(pl_fold)),
+                                .joints = calloc(joints + 1, sizeof(pl_joint)),
+                                .parts = calloc(joints * PL_MAX_PARTS + 1, sizeof(pl_joint_part))};
+    plait_status status = program->steps && program->phase_starts && program->registers &&
+                                  program->folds && program->joints && program->parts
+                              ? translate_nodes(program)
+                              : pl_no_memory();
     if (status != PLAIT_OK) {
         pl_cpu_program_free(program);
         return status;
@@ -252,5 +367,7 @@ void pl_cpu_program_free(pl_cpu_program *program) {
     free(program->phase_starts);
     free(program->registers);
     free(program->folds);
+    free(program->joints);
+    free(program->parts);
     free(program);
 }

@@ -11,13 +11,21 @@ typedef enum pl_step_kind {
     PL_STEP_MAP,
     PL_STEP_FILL,
     PL_STEP_INDEX,
+    PL_STEP_FIRST,
     PL_STEP_LOAD,
+    PL_STEP_EARLIER,
     PL_STEP_GATHER,
+    PL_STEP_SEARCH,
     PL_STEP_LOOP,
     PL_STEP_REPEAT,
     PL_STEP_FOLD,
     PL_STEP_SCAN,
+    PL_STEP_GIVE_PART, /* to a joint fold */
+    PL_STEP_TAKE_PART, /* of its scan */
+    PL_STEP_OPERAND,
+    PL_STEP_RESULT, /* of its operator */
     PL_STEP_STORE,
+    PL_STEP_TALLY,
     PL_STEP_CHECK
 } pl_step_kind;
 
@@ -28,10 +36,10 @@ typedef struct pl_step {
     const pl_node *node;
     int out, in[PL_OPERANDS]; /* registers; 0, a uniform dummy, where there is none */
     int fold;                 /* that it feeds or depends on */
-    int other;                /* a loop's other end, as a distance; a store's number */
-    int phase;                /* -1 for uniform steps, which run once */
-    uint8_t kind;             /* a pl_step_kind */
-    uint8_t varying;          /* as for pl_map_loop */
+    int other;                /* a loop's other end, as a distance; which store, tally or part */
+    int phase;       /* -1 for uniform steps, which run once; past the last for operators */
+    uint8_t kind;    /* a pl_step_kind */
+    uint8_t varying; /* as for pl_map_loop */
     uint8_t merged_varying;
     bool may_be_direct; /* a store whose value can be computed straight into its buffer */
     bool is_merged;     /* a sum does its work, except in a partial block */
@@ -56,14 +64,32 @@ typedef struct pl_fold {
     bool is_waited_for; /* a later phase needs the total of the chunks before */
 } pl_fold;
 
+typedef struct pl_joint_part {
+    const pl_node *node;
+    const pl_move_loops *moves;
+    size_t size, offset; /* the bytes of one of its values, and of one of each part before it */
+} pl_joint_part;
+
+typedef struct pl_joint {
+    const pl_node *node;
+    int first_part;
+    int first_step, end_step; /* of its operator */
+    bool is_scanned;
+} pl_joint;
+
 struct pl_cpu_program {
     const pl_pass *pass;
     const pl_loops *loops;
     pl_step *steps;
-    int *phase_starts; /* one more than there are phases */
+    int *phase_starts; /* for each phase, for the operators, and their end */
     pl_register *registers;
     pl_fold *folds;
+    pl_joint *joints;
+    pl_joint_part *parts;
+    const pl_node *tallies[PL_MAX_TEMPORARIES];
     int step_count, register_count, fold_count, store_count, tree_count;
+    int joint_count, part_count, tally_count;
+    size_t part_bytes; /* of all the parts */
     unsigned row_bits[PL_LIFETIMES];
     unsigned read_bytes, written_bytes; /* per row */
     size_t tile;

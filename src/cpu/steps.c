@@ -11,16 +11,23 @@ static void check_tile(pl_worker *worker, const pl_step *step, const pl_tile *ti
         size_t row = block * PL_BLOCK + (size_t)__builtin_ctzll(rows);
         const char *details = pl_address(tile, step->in[PL_VALUE]);
         pl_fault fault = {.row = tile->first + row, .check = step->node->ref};
-        if (step->in[PL_VALUE])
-            memcpy(&fault.detail, details + (step->varying & 1 ? row : 0) * sizeof fault.detail,
-                   sizeof fault.detail);
+        if (step->in[PL_VALUE]) {
+            plait_type type =
+                worker->run->program->pass->nodes[step->node->operands[PL_VALUE]].type;
+            fault.detail =
+                pl_read_scalar(type, details + (step->varying & 1 ? row : 0) * pl_types[type].size);
+        }
         pl_keep_first_fault(&worker->fault, fault);
         return;
     }
 }
 
-static void run_steps(pl_worker *worker, const pl_step *step, const pl_step *end,
-                      const pl_tile *tile) {
+static void mark_first(uint64_t *mask, const pl_tile *tile) {
+    memset(mask, 0, tile->blocks * sizeof *mask);
+    mask[0] = tile->first == 0;
+}
+
+void pl_run_steps(pl_worker *worker, const pl_step *step, const pl_step *end, const pl_tile *tile) {
     const pl_loops *loops = worker->run->program->loops;
     const uint64_t *slots = worker->run->job->slots;
     uint64_t turns_left = 0;
@@ -45,6 +52,15 @@ static void run_steps(pl_worker *worker, const pl_step *step, const pl_step *end
             if (!pl_is_in_buffer(tile, step->out))
                 pl_load_tile(worker, step, tile);
             break;
+        case PL_STEP_FIRST:
+            mark_first(pl_address(tile, step->out), tile);
+            break;
+        case PL_STEP_EARLIER:
+            pl_load_tile(worker, step, tile);
+            break;
+        case PL_STEP_SEARCH:
+            pl_search_tile(worker, step, tile);
+            break;
         case PL_STEP_GATHER:
             pl_gather_tile(worker, step, tile);
             break;
@@ -61,6 +77,21 @@ static void run_steps(pl_worker *worker, const pl_step *step, const pl_step *end
         case PL_STEP_SCAN:
             pl_scan_tile(worker, step, tile);
             break;
+        case PL_STEP_GIVE_PART:
+            pl_give_part(worker, step, tile);
+            break;
+        case PL_STEP_TAKE_PART:
+            pl_take_part(worker, step, tile);
+            break;
+        case PL_STEP_OPERAND:
+            pl_fetch_operand(worker, step, tile);
+            break;
+        case PL_STEP_RESULT:
+            pl_deliver_result(worker, step, tile);
+            break;
+        case PL_STEP_TALLY:
+            pl_tally_tile(worker, step, tile);
+            break;
         case PL_STEP_STORE:
             if (!step->may_be_direct || !pl_is_in_buffer(tile, step->in[PL_VALUE]))
                 pl_store_tile(worker, step, tile);
@@ -74,7 +105,7 @@ static void run_steps(pl_worker *worker, const pl_step *step, const pl_step *end
 
 void pl_run_uniform_steps(pl_worker *worker) {
     const pl_cpu_program *program = worker->run->program;
-    run_steps(
+    pl_run_steps(
         worker, program->steps, program->steps + program->phase_starts[0],
         &(pl_tile){0, PL_BLOCK, 1,
                    worker->run->rows < PL_BLOCK ? worker->partial_cursors : worker->whole_cursors,
@@ -141,7 +172,7 @@ static inline void sweep_tile(sweep *s) {
         tile->cursors = s->worker->partial_cursors;
     }
     tile->blocks = pl_divide_up(tile->rows, PL_BLOCK);
-    run_steps(s->worker, s->begin, s->end, tile);
+    pl_run_steps(s->worker, s->begin, s->end, tile);
     tile->first += tile->rows;
     s->left -= tile->rows;
 }
@@ -161,7 +192,7 @@ static inline void finish_sweep(sweep *s) {
         if (step->kind == PL_STEP_STORE)
             pl_finish_store(s->worker, step);
     }
-    if (run->program->fold_count > 0)
+    if (run->program->fold_count + run->program->joint_count > 0)
         pl_trade_totals(s->worker, s->phase, s->chunk, s->rows);
 }
 

@@ -20,6 +20,13 @@ void pl_size_workspace(pl_workspace *space, pl_run *run) {
     space->folds = reserve(&used, folds * sizeof(pl_fold_state));
     space->stores = reserve(&used, (size_t)program->store_count * sizeof(pl_store_state));
     space->trees = reserve(&used, (size_t)program->tree_count * run->tree_bytes);
+    if (program->joint_count > 0) {
+        run->level_entries = pl_level_entries(space->rows_held[PL_IN_CHUNK]);
+        space->levels = reserve(&used, run->level_entries * program->part_bytes);
+        space->joint_ends = reserve(&used, (size_t)program->joint_count * sizeof(pl_joint_ends));
+    } else {
+        space->levels = space->joint_ends = 0;
+    }
     for (int i = 0; i < 2; i++)
         space->staging[i] =
             reserve(&used, (space->rows_held[PL_IN_TILE] + PL_BLOCK) * sizeof(double));
@@ -33,6 +40,7 @@ void pl_size_workspace(pl_workspace *space, pl_run *run) {
         space->carries = reserve(&used, folds * sizeof(pl_carry));
         space->chunk_totals = reserve(&used, run->chunk_count * folds * sizeof(uint64_t));
     }
+    space->joint_carries = reserve(&used, (size_t)program->joint_count * sizeof(pl_joint_carry));
     space->bytes = used;
 }
 
@@ -66,13 +74,16 @@ pl_worker *pl_set_up_worker(const pl_workspace *space, const pl_run *run, int nu
     pl_cursor *cursors = (void *)(own + space->cursors);
     *worker = (pl_worker){.run = run,
                           .is_alone = pl_worker_count(run, threads) == 1,
+                          .number = (size_t)number,
                           .chunk_step = (size_t)threads,
                           .fault.row = UINT64_MAX,
                           .whole_cursors = cursors + program->register_count,
                           .partial_cursors = cursors,
                           .folds = (void *)(own + space->folds),
                           .stores = (void *)(own + space->stores),
+                          .joint_ends = (void *)(own + space->joint_ends),
                           .trees = own + space->trees,
+                          .levels = own + space->levels,
                           .staging = {own + space->staging[0], own + space->staging[1]}};
     for (const pl_register *reg = program->registers, *end = reg + program->register_count;
          reg < end; reg++) {

@@ -8,10 +8,10 @@ typedef struct pl_workspace {
     char *memory; /* `bytes` of it, aligned to a cache line; the caller provides it */
     size_t bytes, worker_bytes;
     /* Offsets in a worker's part. */
-    size_t cursors, folds, stores, trees, staging[2], registers[PL_LIFETIMES];
+    size_t cursors, folds, stores, joint_ends, trees, levels, staging[2], registers[PL_LIFETIMES];
     size_t rows_held[PL_LIFETIMES];
     /* Offsets of the shared parts. */
-    size_t turns, carries, chunk_totals;
+    size_t joint_carries, turns, carries, chunk_totals;
 } pl_workspace;
 
 void pl_size_workspace(pl_workspace *space, pl_run *run);

@@ -10,6 +10,7 @@ _Static_assert(PL_MAX_NODES < (1 << CHECK_BITS) - 1, "a fault's key holds any ch
 
 enum {
     POLL_NANOSECONDS = 100000,
+    GROUP_WAVES = 2,
     /* For a serial device. Runtimes deal out groups in unequal handfuls, which many tiles even out.
      * Few rows are better off in one tile, which takes one launch instead of three. */
     SERIAL_TILES_PER_CORE = 32,
@@ -51,7 +52,7 @@ plait_status pl_reserve_board(const pl_batch *batch, int queue) {
     return pl_gpu_reserve(batch->gpu, &station->board, 2 * pl_floor_power(bytes));
 }
 
-static plait_status launch_rows(const pl_batch *batch, size_t groups, const uint64_t *fixed) {
+static plait_status launch(const pl_batch *batch, int entry, size_t groups, const uint64_t *fixed) {
     uint64_t arguments[PL_MAX_ARGUMENTS], *next = arguments + PL_FIXED_ARGUMENTS;
     memcpy(arguments, fixed, PL_FIXED_ARGUMENTS * sizeof *fixed);
     const pl_gpu_inputs *inputs = &batch->kernels->inputs;
@@ -63,13 +64,10 @@ static plait_status launch_rows(const pl_batch *batch, size_t groups, const uint
     }
     for (int i = 0; i < inputs->slot_count; i++)
         *next++ = batch->scalars[i];
-    const pl_launch launch = {batch->variant->module,
-                              PL_RUN_PASS,
-                              groups,
-                              (size_t)batch->variant->shape.threads,
-                              arguments,
-                              (size_t)(next - arguments)};
-    return batch->gpu->driver->launch(batch->gpu->device, batch->queue, &launch);
+    const pl_launch what = {
+        batch->variant->module,    entry, groups, (size_t)batch->variant->shape.threads, arguments,
+        (size_t)(next - arguments)};
+    return batch->gpu->driver->launch(batch->gpu->device, batch->queue, &what);
 }
 
 static plait_status read_board(const pl_batch *batch, size_t offset, void *to, size_t bytes) {
@@ -84,7 +82,9 @@ static plait_status read_board(const pl_batch *batch, size_t offset, void *to, s
 static size_t slots_used(const pl_pass *pass) {
     size_t count = 0;
     for (const pl_node *node = pass->nodes; node < pass->nodes + pass->node_count; node++)
-        count = pl_has_total(node) ? PL_MAX_OF(count, (size_t)node->ref + 1) : count;
+        count = pl_total_count(node)
+                    ? PL_MAX_OF(count, (size_t)node->ref + (size_t)pl_total_count(node))
+                    : count;
     return count;
 }
 
@@ -117,26 +117,40 @@ static plait_status wait_for_signals(pl_gpu *gpu, const mailbox_t *mailbox, uint
     return gpu->driver->wait(gpu->device, 0);
 }
 
+/* More tiles to a group mean fewer tables to merge, but a less even end to the launch. */
+static size_t tiles_per_group(const pl_batch *batch) {
+    const pl_gpu_shape *shape = &batch->variant->shape;
+    if (!shape->takes_tiles)
+        return 1;
+    size_t groups =
+        (size_t)batch->gpu->facts.processors * (size_t)shape->resident_groups * GROUP_WAVES;
+    /* Within a group, the low half of a fault's key must decide. */
+    size_t most = ((size_t)1 << (32 - CHECK_BITS)) / shape->tile_rows;
+    return pl_floor_power(PL_MIN_OF(PL_MAX_OF(tiles_in(batch) / groups, 1), most));
+}
+
 static plait_status run_chained(pl_batch *batch) {
     pl_gpu *gpu = batch->gpu;
     pl_station *station = &gpu->stations[0];
     mailbox_t *mailbox = &((pl_results *)gpu->results.memory)->mailbox;
     if (station->ready != PL_TREE_READY || station->stamp == UINT32_MAX) {
-        PL_TRY(gpu->driver->clear(gpu->device, 0, station->board.memory, station->board.bytes));
+        PL_TRY(gpu->driver->clear(gpu->device, 0, &(pl_view){.memory = station->board.memory},
+                                  station->board.bytes));
         memset(mailbox, 0, sizeof *mailbox);
         station->stamp = 0;
         station->ready = PL_TREE_READY;
     }
     size_t tiles = tiles_in(batch), lag = batch->variant->shape.lag;
+    size_t taken = tiles_per_group(batch), groups = pl_divide_up(tiles, taken) + lag;
     size_t signals =
-        lag == 0 && tiles <= MAX_SIGNALS && !batch->job->has_managed_memory ? tiles : 0;
+        lag == 0 && groups <= MAX_SIGNALS && !batch->job->has_managed_memory ? groups : 0;
     const uint64_t fixed[] = {(uintptr_t)station->board.memory,
                               (uintptr_t)mailbox,
                               batch->rows,
                               ++station->stamp,
-                              lag,
+                              lag ? lag : taken,
                               (signals ? SIGNALS : 0) | (batch->is_in_place ? IS_IN_PLACE : 0)};
-    PL_TRY(launch_rows(batch, tiles + lag, fixed));
+    PL_TRY(launch(batch, PL_RUN_PASS, groups, fixed));
     PL_TRY(wait_for_signals(gpu, mailbox, station->stamp, signals));
     batch->totals = mailbox->totals;
     return mailbox->faulted ? read_results(batch) : PLAIT_OK;
@@ -149,7 +163,7 @@ static plait_status launch_step(const pl_batch *batch, size_t first_tile, size_t
                               batch->tile_rows,
                               first_tile,
                               (uint64_t)stop};
-    return tiles > 0 ? launch_rows(batch, tiles, fixed) : PLAIT_OK;
+    return tiles > 0 ? launch(batch, PL_RUN_PASS, tiles, fixed) : PLAIT_OK;
 }
 
 static plait_status launch_spread(const pl_batch *batch, int phase) {
@@ -160,13 +174,7 @@ static plait_status launch_spread(const pl_batch *batch, int phase) {
                                   (uint64_t)phase,
                                   batch->chunk,
                                   batch->is_whole_chunk};
-    const pl_launch launch = {batch->variant->module,
-                              PL_SPREAD_TOTALS,
-                              1,
-                              (size_t)batch->variant->shape.threads,
-                              arguments,
-                              PL_LENGTH(arguments)};
-    return gpu->driver->launch(gpu->device, batch->queue, &launch);
+    return launch(batch, PL_SPREAD_TOTALS, 1, arguments);
 }
 
 typedef struct folds {
@@ -178,7 +186,7 @@ static folds survey_folds(const pl_pass *pass) {
     for (const pl_node *node = pass->nodes; node < pass->nodes + pass->node_count; node++) {
         bool is_last = pl_is_fold(node) && node->phase == pass->phase_count - 1;
         found.ends_with_folds |= is_last;
-        found.ends_ordered |= is_last && pl_is_float(node->type);
+        found.ends_ordered |= is_last && pl_is_ordered(node);
     }
     return found;
 }
@@ -205,8 +213,8 @@ static plait_status run_stepped(pl_batch *batch) {
     pl_gpu *gpu = batch->gpu;
     pl_station *station = &gpu->stations[batch->queue];
     if (station->ready == PL_NOTHING_READY)
-        PL_TRY(
-            gpu->driver->clear(gpu->device, batch->queue, station->board.memory, sizeof(board_t)));
+        PL_TRY(gpu->driver->clear(gpu->device, batch->queue,
+                                  &(pl_view){.memory = station->board.memory}, sizeof(board_t)));
     station->ready = PL_HEAD_READY; /* its totals could pass for stamped words */
     PL_TRY(launch_steps(batch));
     batch->totals = ((pl_results *)gpu->results.memory)->board.totals;
@@ -224,9 +232,9 @@ plait_status pl_run_batch(pl_batch *batch) {
     const pl_pass *pass = batch->pass;
     uint64_t *slots = batch->job->slots;
     for (const pl_node *node = pass->nodes; node < pass->nodes + pass->node_count; node++) {
-        if (pl_has_total(node))
-            slots[node->ref] = (node->op == PL_COUNT && batch->chunk > 0 ? slots[node->ref] : 0) +
-                               batch->totals[node->ref];
+        for (int slot = node->ref; slot < node->ref + pl_total_count(node); slot++)
+            slots[slot] =
+                (node->op == PL_COUNT && batch->chunk > 0 ? slots[slot] : 0) + batch->totals[slot];
     }
     pl_keep_first_fault(&batch->job->fault, batch->fault);
     return PLAIT_OK;

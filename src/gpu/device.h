@@ -82,7 +82,7 @@ bool pl_gpu_is_pinned(const pl_gpu *gpu, const void *memory, size_t bytes);
 /* Queues a copy of contiguous elements, and counts it. */
 plait_status pl_gpu_copy(pl_gpu *gpu, int queue, const pl_view *to, const pl_view *from,
                          size_t bytes);
-/* Copies all of `from`, and waits. Only a `from` that is on the host may be strided. */
+/* Copies all of `from`, and waits. A side that is on the host may be strided. */
 plait_status pl_gpu_transfer(pl_gpu *gpu, const pl_view *to, const pl_view *from, size_t size);
 
 #endif

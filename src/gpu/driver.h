@@ -29,7 +29,7 @@ typedef struct pl_device_facts {
     size_t cache_bytes, memory_bytes, max_allocation, max_argument_bytes;
     bool has_addresses;   /* memory is named by its address; handles are always aligned */
     bool groups_may_wait; /* a group that has started is sure to go on running */
-    bool has_f64, has_denormals, has_exact_divide;
+    bool has_f64, has_denormals, has_exact_divide, has_wide_atomics;
 } pl_device_facts;
 
 enum { PL_QUEUES = 16 };
@@ -88,7 +88,7 @@ typedef struct pl_driver {
     void (*unload)(pl_device *device, pl_module *module);
 
     /* Queued, and done after `wait`. Views are contiguous. */
-    plait_status (*clear)(pl_device *device, int queue, void *memory, size_t bytes);
+    plait_status (*clear)(pl_device *device, int queue, const pl_view *what, size_t bytes);
     plait_status (*copy)(pl_device *device, int queue, const pl_view *to, const pl_view *from,
                          size_t bytes);
     plait_status (*launch)(pl_device *device, int queue, const pl_launch *launch);

@@ -51,47 +51,67 @@ pl_snippet pl_constant_of(const pl_node *node) {
 
 void pl_emit_by_phase(const pl_emitter *e, const char *head, pl_node_writer *write,
                       const char *tail) {
-    pl_put(e, "INLINE %s\n    if (phase == 0) {\n", head);
+    pl_put(e,
+           "INLINE %s\n    const inputs_t *inputs = phase.inputs;\n    if (phase.number == 0) {\n",
+           head);
     for (int i = 0, phase = 0; i < e->pass->node_count; i++) {
         const pl_node *node = &e->pass->nodes[i];
         if (node->phase != phase)
-            pl_put(e, "    }\n    if (phase == %d) {\n", phase = node->phase);
-        if (!node->uniform)
+            pl_put(e, "    }\n    if (phase.number == %d) {\n", phase = node->phase);
+        if (!node->uniform && !node->in_operator)
             write(e, node, i);
     }
     pl_put(e, "    }\n    %s\n}\n", tail);
 }
 
+static int slot_read_by(const pl_node *node) {
+    if (node->op == PL_SLOT || node->op == PL_LOOP)
+        return node->ref;
+    return node->op == PL_PART && node->combine == PL_SLOT ? (int)node->bits : PL_NONE;
+}
+
 pl_gpu_inputs pl_find_gpu_inputs(const pl_pass *pass) {
     pl_gpu_inputs inputs = {0};
-    bool has_slot[PL_MAX_SLOTS] = {0}, has_use[2][PL_MAX_BUFFERS] = {0};
+    bool has_slot[PL_MAX_SLOTS] = {0};
+    int use_after[2][PL_MAX_BUFFERS] = {0}; /* one more than the buffer's place */
     for (const pl_node *node = pass->nodes; node < pass->nodes + pass->node_count; node++) {
-        if ((node->op == PL_SLOT || node->op == PL_LOOP) && !has_slot[node->ref]) {
-            has_slot[node->ref] = true;
-            inputs.slots[inputs.slot_count++] = (uint8_t)node->ref;
+        int slot = slot_read_by(node);
+        if (slot != PL_NONE && !has_slot[slot]) {
+            has_slot[slot] = true;
+            inputs.slots[inputs.slot_count++] = (uint8_t)slot;
         }
-        if (pl_uses_buffer(node) && !has_use[node->op == PL_GATHER][node->ref]) {
-            has_use[node->op == PL_GATHER][node->ref] = true;
-            inputs.uses[inputs.use_count++] = node;
+        if (!pl_uses_buffer(node))
+            continue;
+        int *after = &use_after[pl_looks_up(node)][node->ref];
+        if (*after == 0) {
+            inputs.uses[inputs.use_count] = node;
+            *after = ++inputs.use_count;
         }
+        inputs.looks_back[*after - 1] |= node->op == PL_EARLIER;
     }
     return inputs;
 }
 
 static pl_snippet buffer_of(const pl_node *use) {
-    return pl_format("%s%d", use->op == PL_GATHER ? "gathered" : "buffer", use->ref);
+    return pl_format("%s%d", pl_looks_up(use) ? "gathered" : "buffer", use->ref);
 }
 
 static void find_kept(const pl_emitter *e) {
     const pl_node *nodes = e->pass->nodes;
     for (int i = 0; i < e->pass->node_count; i++) {
         pl_op op = nodes[i].op;
-        e->is_kept[i] |= op == PL_LOAD || op == PL_COUNT || (op >= PL_SCAN && op <= PL_STORE);
+        e->is_kept[i] |= op == PL_LOAD || op == PL_EARLIER || op == PL_COUNT ||
+                         (op >= PL_SCAN && op <= PL_STORE);
         for (int j = 0; j < PL_OPERANDS; j++) {
-            int operand = nodes[i].operands[j];
-            if (operand != PL_NONE && !nodes[operand].uniform && nodes[operand].op != PL_PREFIX)
-                e->is_kept[operand] |=
-                    pl_is_fold(&nodes[i]) || nodes[operand].phase != nodes[i].phase;
+            if (nodes[i].operands[j] == PL_NONE)
+                continue;
+            const pl_node *operand = &nodes[nodes[i].operands[j]];
+            bool is_in_rows = !operand->uniform && !operand->in_operator &&
+                              operand->op != PL_PART && operand->op != PL_PREFIX &&
+                              operand->op != PL_JOINT;
+            e->is_kept[nodes[i].operands[j]] |=
+                is_in_rows &&
+                (pl_is_fold(&nodes[i]) || op == PL_PART || operand->phase != nodes[i].phase);
         }
     }
 }
@@ -103,7 +123,7 @@ static void place_folds(const pl_emitter *e) {
             continue;
         e->words[i] = node->phase == phase ? used : 0;
         phase = node->phase;
-        used = e->words[i] + pl_words_of_fold(node, e->shape->variant);
+        used = e->words[i] + pl_words_of_fold(e->pass, node, e->shape->variant);
     }
 }
 
@@ -127,6 +147,10 @@ static void emit_constants(const pl_emitter *e, const pl_device_facts *facts) {
         {"PACKED_BYTES", shape->packed_bytes},
         {"HAS_CHECKS", shape->has_checks},
         {"LOOKS_AHEAD", shape->lag > 0},
+        {"TALLIES", shape->tallies},
+        {"TABLE_SIZE", shape->table_size},
+        {"TAKES_TILES", shape->takes_tiles},
+        {"HAS_WIDE_ATOMICS", facts->has_wide_atomics},
         {"HAS_F64", facts->has_f64},
         {"HAS_SHUFFLES", shape->lanes == 1 ? PL_SHUFFLES_ALONE : (int)facts->shuffles},
     };
@@ -152,9 +176,22 @@ static void emit_memory_templates(const pl_emitter *e) {
         int rows = e->shape->lanes == 1 ? 1 : PL_MIN_OF(e->shape->span, PL_WIDEST_ACCESS / size);
         pl_put(e,
                "#define STORED %s\n#define WORKING %s\n#define ACCESS %s\n#define ACCESS_ROWS %d\n",
-               pl_stored_type_of(node), pl_type_of(node),
+               pl_stored_type_of(node), pl_types[pl_working_type(node->stored)].name,
                rows == 1 ? pl_stored_type_of(node) : accesses[size * rows], rows);
         pl_write_embedded(e->out, "gpu/kernels/memory.cl");
+    }
+}
+
+static void emit_search_templates(const pl_emitter *e) {
+    const pl_node *nodes = e->pass->nodes;
+    bool is_done[PLAIT_TYPE_COUNT][PLAIT_TYPE_COUNT] = {0};
+    for (const pl_node *node = nodes; node < nodes + e->pass->node_count; node++) {
+        if (node->op != PL_SEARCH || is_done[node->stored][nodes[node->operands[0]].type])
+            continue;
+        is_done[node->stored][nodes[node->operands[0]].type] = true;
+        pl_put(e, "#define STORED %s\n#define WANTED %s\n", pl_stored_type_of(node),
+               pl_type_of(&nodes[node->operands[0]]));
+        pl_write_embedded(e->out, "gpu/kernels/search.cl");
     }
 }
 
@@ -182,7 +219,7 @@ static void emit_parameters(const pl_emitter *e, const pl_gpu_inputs *inputs) {
 
 static void emit_types(const pl_emitter *e, const pl_gpu_inputs *inputs) {
     const pl_node *nodes = e->pass->nodes;
-    pl_put(e, "typedef struct {\n    u64 first_row;\n");
+    pl_put(e, "typedef struct {\n    u64 first_row;\n    LOCAL u64 *tables;\n");
     for (int i = 0; i < inputs->use_count; i++) {
         pl_snippet name = buffer_of(inputs->uses[i]);
         pl_put(e, "    GLOBAL %s *%s;\n    u64 %s_count;\n", pl_stored_type_of(inputs->uses[i]),
@@ -192,11 +229,16 @@ static void emit_types(const pl_emitter *e, const pl_gpu_inputs *inputs) {
         pl_put(e, "    u64 s%d;\n", inputs->slots[i]);
     for (int i = 0; i < e->pass->node_count && nodes[i].uniform; i++)
         pl_put(e, "    %s v%d;\n", pl_type_of(&nodes[i]), i);
-    pl_put(e, "} inputs_t;\ntypedef struct {\n    int never_empty;\n");
+    pl_put(
+        e,
+        "} inputs_t;\ntypedef struct {\n    int number;\n    const inputs_t *inputs;\n} phase_t;\n"
+        "typedef struct {\n    int never_empty;\n");
     for (int i = 0; i < e->pass->node_count; i++) {
         if (e->is_kept[i])
             pl_put(e, "    %s v%d[ROWS];\n", pl_type_of(&nodes[i]), i);
-        if (pl_packs_rows(&nodes[i]))
+        if (nodes[i].op == PL_TALLY)
+            pl_put(e, "    u64 v%d[ROWS], position%d[ROWS];\n", i, i);
+        if (pl_packs_rows(&nodes[i]) || nodes[i].op == PL_TALLY)
             pl_put(e, "    bool is_kept%d[ROWS];\n", i);
     }
     pl_put(e, "} rows_t;\n");
@@ -211,8 +253,9 @@ plait_status pl_emit(const pl_pass *pass, const pl_gpu_shape *shape, const pl_de
                     .shape = shape,
                     .has_wide_counts = shape->variant & PL_WIDE_COUNTS,
                     .is_kept = calloc((size_t)pass->node_count, sizeof(bool)),
+                    .in_operator = calloc((size_t)pass->node_count, sizeof(bool)),
                     .words = calloc((size_t)pass->node_count, sizeof(int))};
-    bool succeeded = e.out && e.is_kept && e.words;
+    bool succeeded = e.out && e.is_kept && e.in_operator && e.words;
     if (succeeded) {
         pl_gpu_inputs inputs = pl_find_gpu_inputs(pass);
         find_kept(&e);
@@ -221,6 +264,7 @@ plait_status pl_emit(const pl_pass *pass, const pl_gpu_shape *shape, const pl_de
         pl_write_embedded(e.out, facts->prelude);
         pl_write_embedded(e.out, "gpu/kernels/basics.cl");
         emit_memory_templates(&e);
+        emit_search_templates(&e);
         emit_parameters(&e, &inputs);
         emit_types(&e, &inputs);
         pl_emit_rows(&e);
@@ -232,6 +276,7 @@ plait_status pl_emit(const pl_pass *pass, const pl_gpu_shape *shape, const pl_de
     if (e.out && fclose(e.out) != 0)
         succeeded = false;
     free(e.is_kept);
+    free(e.in_operator);
     free(e.words);
     if (!succeeded)
         free(*source);

@@ -11,6 +11,7 @@ enum { PL_MAX_USES = 2 * PL_MAX_BUFFERS };
  * loaded and gathered from comes twice, as only the load follows a chunk. */
 typedef struct pl_gpu_inputs {
     const pl_node *uses[PL_MAX_USES];
+    bool looks_back[PL_MAX_USES]; /* a load whose rows also read the element before */
     uint8_t slots[PL_MAX_SLOTS];
     int use_count, slot_count;
 } pl_gpu_inputs;

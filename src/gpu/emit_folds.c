@@ -2,70 +2,122 @@
 #include "core/util.h"
 #include "gpu/emitter.h"
 
-static int bits_of(const pl_emitter *e, const pl_node *fold) {
-    return 32 * pl_words_of_fold(fold, e->shape->variant);
+/* One value in a fold_t. */
+typedef struct field {
+    const pl_node *part;
+    plait_type type;
+    int word;
+} field;
+
+static int fields_of(const pl_emitter *e, const pl_node *node, field *fields) {
+    const pl_node *parts[PL_MAX_PARTS];
+    int count = pl_is_fold(node) ? pl_parts_of(e->pass, node, parts) : 0;
+    for (int i = 0, word = e->words[node - e->pass->nodes]; i < count; i++) {
+        plait_type type = node->op != PL_COUNT ? parts[i]->type
+                          : e->has_wide_counts ? PLAIT_U64
+                                               : PLAIT_U32;
+        fields[i] = (field){parts[i], type, word};
+        word += pl_words_of_part(parts[i], e->shape->variant);
+    }
+    return count;
 }
 
-static plait_type type_of(const pl_emitter *e, const pl_node *fold) {
-    return fold->op != PL_COUNT ? fold->type : e->has_wide_counts ? PLAIT_U64 : PLAIT_U32;
+static pl_snippet bits_in(const char *variable, field own) {
+    return pl_format("get_%d(%s, %d)", 8 * pl_types[own.type].size, variable, own.word);
 }
 
-static pl_snippet bits_in(const pl_emitter *e, const char *variable, int fold) {
-    return pl_format("get_%d(%s, %d)", bits_of(e, &e->pass->nodes[fold]), variable, e->words[fold]);
+static pl_snippet value_in(const char *variable, field own) {
+    return pl_from_bits(own.type, bits_in(variable, own));
 }
 
-static pl_snippet value_in(const pl_emitter *e, const char *variable, int fold) {
-    return pl_from_bits(type_of(e, &e->pass->nodes[fold]), bits_in(e, variable, fold));
+static pl_snippet identity_of(field own) {
+    return own.part->combine == PL_SLOT
+               ? pl_from_bits(own.type, pl_format("inputs->s%d", (int)own.part->bits))
+               : pl_constant_of(own.part);
 }
 
-/* Starts to set the fold's part of `result`; the caller writes the value and "));". */
-static void start_put(const pl_emitter *e, const pl_node *fold, int number) {
-    pl_put(e, "        put_%d(&result, %d, %s%s(", bits_of(e, fold), e->words[number],
-           pl_is_float(fold->type) ? "bits_of_" : "",
-           pl_is_float(fold->type) ? pl_type_of(fold) : "");
+/* Starts to set the field of `result`; the caller writes the value and "));". */
+static void start_put(const pl_emitter *e, field own) {
+    bool is_float = pl_is_float(own.type);
+    pl_put(e, "        put_%d(&result, %d, %s%s(", 8 * pl_types[own.type].size, own.word,
+           is_float ? "bits_of_" : "", is_float ? pl_types[own.type].name : "");
+}
+
+static void put(const pl_emitter *e, field own, pl_snippet value) {
+    start_put(e, own);
+    pl_put(e, "%s));\n", value.text);
 }
 
 static void write_words(const pl_emitter *e, const pl_node *node, int number) {
     (void)number;
     if (pl_is_fold(node))
-        pl_put(e, "        words += %d;\n", bits_of(e, node) / 32);
+        pl_put(e, "        words += %d;\n", pl_words_of_fold(e->pass, node, e->shape->variant));
 }
 
 static void write_ordered(const pl_emitter *e, const pl_node *node, int number) {
     (void)number;
-    if (pl_is_fold(node) && pl_is_float(node->type))
+    if (pl_is_ordered(node))
         pl_put(e, "        return true;\n");
 }
 
 /* Which of two equal floats wins shows, as -0.0 equals 0.0. */
 static void write_commutes(const pl_emitter *e, const pl_node *node, int number) {
     (void)number;
-    if (pl_is_fold(node) && pl_is_float(node->type) && node->combine >= PL_MIN)
+    if (pl_is_ordered(node) && (node->op == PL_JOINT || node->combine >= PL_MIN))
         pl_put(e, "        return false;\n");
 }
 
 static void write_identity(const pl_emitter *e, const pl_node *node, int number) {
-    if (!pl_is_fold(node))
-        return;
-    start_put(e, node, number);
-    pl_put(e, "%s));\n", pl_constant_of(node).text);
+    (void)number;
+    field fields[PL_MAX_PARTS];
+    for (int i = fields_of(e, node, fields); i-- > 0;)
+        put(e, fields[i], identity_of(fields[i]));
+}
+
+/* In a block of its own, as operators may share nodes. */
+static void write_operator(const pl_emitter *e, const pl_node *joint, const field *fields) {
+    pl_mark_operator(e->pass, joint, e->in_operator);
+    pl_put(e, "        {\n");
+    for (int i = 0; i < e->pass->node_count; i++) {
+        const pl_node *node = &e->pass->nodes[i];
+        if (e->in_operator[i] && node->op == PL_OPERAND)
+            pl_put(e, "        %s v%d = %s;\n", pl_type_of(node), i,
+                   value_in(node->ref ? "right" : "left", fields[node->part]).text);
+        else if (e->in_operator[i])
+            pl_write_assignment(e, node, i);
+    }
+    for (int i = 0; i < joint->part; i++)
+        put(e, fields[i], pl_value_of(e, fields[i].part->operands[PL_COMBINED]));
+    pl_put(e, "        }\n");
 }
 
 static void write_combine(const pl_emitter *e, const pl_node *node, int number) {
-    if (!pl_is_fold(node))
+    (void)number;
+    field fields[PL_MAX_PARTS];
+    if (fields_of(e, node, fields) == 0)
         return;
-    start_put(e, node, number);
+    if (node->op == PL_JOINT) {
+        write_operator(e, node, fields);
+        return;
+    }
+    start_put(e, fields[0]);
     pl_put(e, "JOIN(%s, %s)(%s, %s)));\n", pl_function_of(node->combine),
-           pl_types[type_of(e, node)].name, value_in(e, "left", number).text,
-           value_in(e, "right", number).text);
+           pl_types[fields[0].type].name, value_in("left", fields[0]).text,
+           value_in("right", fields[0]).text);
 }
 
-/* Rows past the end cannot spoil an earlier row's prefix, so a plain scan need not mask them. */
+/* Rows past the end cannot spoil an earlier row's prefix, so a plain scan need not mask them. Nor
+ * need a joint fold, whose total is the last row's prefix. */
 static void write_term(const pl_emitter *e, const pl_node *node, int number) {
-    if (!pl_is_fold(node))
+    (void)number;
+    field fields[PL_MAX_PARTS];
+    int count = fields_of(e, node, fields);
+    for (int i = 0; i < count && node->op == PL_JOINT; i++)
+        put(e, fields[i], pl_value_of(e, fields[i].part->operands[PL_VALUE]));
+    if (count == 0 || node->op == PL_JOINT)
         return;
     int value = node->operands[PL_VALUE], mask = node->operands[PL_MASK];
-    start_put(e, node, number);
+    start_put(e, fields[0]);
     pl_put(e, "%s && %s ? %s : %s));\n", mask == PL_NONE ? "true" : pl_value_of(e, mask).text,
            mask == PL_NONE && node->op == PL_PREFIX ? "true" : "exists(part, i)",
            value == PL_NONE ? "1" : pl_value_of(e, value).text, pl_constant_of(node).text);
@@ -73,28 +125,34 @@ static void write_term(const pl_emitter *e, const pl_node *node, int number) {
 
 /* A fold's scans belong to the next phase, but take their values while its own is descended. */
 static void write_prefixes(const pl_emitter *e, const pl_node *node, int number) {
+    field fields[PL_MAX_PARTS];
+    if (fields_of(e, node, fields) == 0)
+        return;
     if (node->op == PL_COUNT)
         pl_put(e, "        %s = %s;\n", pl_value_of(e, number).text,
-               value_in(e, "before", number).text);
-    for (int i = number; node->op == PL_PREFIX && i < e->pass->node_count; i++) {
+               value_in("before", fields[0]).text);
+    for (int i = number; i < e->pass->node_count; i++) {
         const pl_node *scan = &e->pass->nodes[i];
         if ((scan->op == PL_SCAN || scan->op == PL_EXSCAN) && scan->operands[PL_FOLD] == number)
             pl_put(e, "        %s = %s;\n", pl_value_of(e, i).text,
-                   value_in(e, scan->op == PL_SCAN ? "after" : "before", number).text);
+                   value_in(scan->op == PL_SCAN ? "after" : "before", fields[scan->part]).text);
     }
 }
 
 static void write_report(const pl_emitter *e, const pl_node *node, int number) {
-    if (pl_has_total(node))
-        pl_put(e, "        results[%d] = %s;\n        has_totals = true;\n", node->ref,
-               bits_in(e, "totals", number).text);
+    (void)number;
+    field fields[PL_MAX_PARTS];
+    int count = fields_of(e, node, fields);
+    for (int i = 0; i < count && pl_total_count(node) > 0; i++)
+        pl_put(e, "        results[%d] = %s;\n        has_totals = true;\n", node->ref + i,
+               bits_in("totals", fields[i]).text);
 }
 
 static void write_counts(const pl_emitter *e, const pl_node *node, int number) {
-    if (node->op != PL_COUNT)
-        return;
-    start_put(e, node, number);
-    pl_put(e, "%s));\n", bits_in(e, "counts", number).text);
+    (void)number;
+    field fields[PL_MAX_PARTS];
+    if (node->op == PL_COUNT && fields_of(e, node, fields) > 0)
+        put(e, fields[0], bits_in("counts", fields[0]));
 }
 
 #define NEW_RESULT "\n    fold_t result = {{0}};"
@@ -105,20 +163,21 @@ void pl_emit_folds(const pl_emitter *e) {
         pl_node_writer *write;
         const char *tail;
     } functions[] = {
-        {"int words_in(int phase) {\n    int words = 0;", write_words, "return words;"},
-        {"bool is_ordered(int phase) {", write_ordered, "return false;"},
-        {"bool commutes(int phase) {", write_commutes, "return true;"},
-        {"fold_t identity(int phase) {" NEW_RESULT, write_identity, "return result;"},
-        {"fold_t combine(int phase, fold_t left, fold_t right) {" NEW_RESULT, write_combine,
+        {"int words_in(phase_t phase) {\n    int words = 0;", write_words, "return words;"},
+        {"bool is_ordered(phase_t phase) {", write_ordered, "return false;"},
+        {"bool commutes(phase_t phase) {", write_commutes, "return true;"},
+        {"fold_t identity(phase_t phase) {" NEW_RESULT, write_identity, "return result;"},
+        {"fold_t combine(phase_t phase, fold_t left, fold_t right) {" NEW_RESULT, write_combine,
          "return result;"},
-        {"fold_t term(int phase, const inputs_t *inputs, const rows_t *rows, part_t part, int i) "
+        {"fold_t term(phase_t phase, const rows_t *rows, part_t part, int i) "
          "{" NEW_RESULT,
          write_term, "return result;"},
-        {"fold_t with_counts_of(int phase, fold_t result, fold_t counts) {", write_counts,
+        {"fold_t with_counts_of(phase_t phase, fold_t result, fold_t counts) {", write_counts,
          "return result;"},
-        {"void take_prefixes(int phase, rows_t *rows, int i, fold_t before, fold_t after) {",
+        {"void take_prefixes(phase_t phase, rows_t *rows, int i, fold_t before, fold_t after) {",
          write_prefixes, ""},
-        {"void report_totals(int phase, GLOBAL u64 *results, fold_t totals) {\n    bool has_totals "
+        {"void report_totals(phase_t phase, GLOBAL u64 *results, fold_t totals) {\n    bool "
+         "has_totals "
          "= false;",
          write_report, "if (has_totals) result_fence();"},
     };

@@ -12,8 +12,9 @@ typedef struct pl_emitter {
     const pl_pass *pass;
     const pl_gpu_shape *shape;
     bool has_wide_counts;
-    bool *is_kept; /* by node: it has an array in `rows` */
-    int *words;    /* by fold node: where it is in its phase's fold_t */
+    bool *is_kept;     /* by node: it has an array in `rows` */
+    bool *in_operator; /* by node, for the joint fold at hand */
+    int *words;        /* by fold node: where it is in its phase's fold_t */
 } pl_emitter;
 
 /* A piece of source small enough to pass by value. */
@@ -38,7 +39,10 @@ typedef void pl_node_writer(const pl_emitter *e, const pl_node *node, int number
 void pl_emit_by_phase(const pl_emitter *e, const char *head, pl_node_writer *write,
                       const char *tail);
 
-void pl_emit_rows(const pl_emitter *e);  /* emit_rows.c */
+/* emit_rows.c */
+void pl_emit_rows(const pl_emitter *e);
+void pl_write_assignment(const pl_emitter *e, const pl_node *node, int number);
+
 void pl_emit_folds(const pl_emitter *e); /* emit_folds.c */
 
 #endif

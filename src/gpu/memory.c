@@ -143,27 +143,32 @@ static plait_status copy_and_wait(pl_gpu *gpu, const pl_view *to, const pl_view 
     return gpu->driver->wait(gpu->device, 0);
 }
 
-static plait_status upload_through(pl_gpu *gpu, pl_view packed, const pl_view *to,
-                                   const pl_view *from) {
+static plait_status transfer_through(pl_gpu *gpu, pl_view packed, const pl_view *to,
+                                     const pl_view *from) {
     size_t size = (size_t)packed.stride;
     PL_TRY(gpu->driver->wait(gpu->device, 0));
     for (size_t done = 0; done < from->count; done += packed.count) {
         packed.count = PL_MIN_OF(packed.count, from->count - done);
         pl_view target = pl_subview(*to, done, packed.count),
                 source = pl_subview(*from, done, packed.count);
-        pl_copy_elements(packed.memory, packed.stride, source.memory, source.stride, size,
-                         packed.count);
-        PL_TRY(copy_and_wait(gpu, &target, &packed, packed.count * size));
+        if (to->on_device)
+            pl_copy_elements(packed.memory, packed.stride, source.memory, source.stride, size,
+                             packed.count);
+        PL_TRY(copy_and_wait(gpu, to->on_device ? &target : &packed,
+                             to->on_device ? &packed : &source, packed.count * size));
+        if (!to->on_device)
+            pl_copy_elements(target.memory, target.stride, packed.memory, packed.stride, size,
+                             packed.count);
     }
     return PLAIT_OK;
 }
 
 plait_status pl_gpu_transfer(pl_gpu *gpu, const pl_view *to, const pl_view *from, size_t size) {
-    if (from->stride == (ptrdiff_t)size || from->count <= 1)
+    if ((to->on_device ? from : to)->stride == (ptrdiff_t)size || from->count <= 1)
         return copy_and_wait(gpu, to, from, from->count * size);
     pl_view packed = {
         .memory = malloc(PACKING_BYTES), .stride = (ptrdiff_t)size, .count = PACKING_BYTES / size};
-    plait_status status = packed.memory ? upload_through(gpu, packed, to, from) : pl_no_memory();
+    plait_status status = packed.memory ? transfer_through(gpu, packed, to, from) : pl_no_memory();
     free(packed.memory);
     return status;
 }

@@ -22,6 +22,9 @@ static const char *what_is_lacking(const pl_device_facts *facts, const pl_pass *
         return "f32 denormals";
     if (has_f32 && !facts->has_exact_divide && (node->op == PL_DIV || node->op == PL_SQRT))
         return "correctly rounded f32 division and square roots";
+    if (node->op == PL_TALLY && node->combine == PL_MAX && node->type == PLAIT_U64 &&
+        !facts->has_wide_atomics)
+        return "64-bit atomic operations";
     return NULL;
 }
 
@@ -61,13 +64,46 @@ static plait_status upload_gathered(const pl_batch *batch, int number, pl_view *
     size_t size = pl_types[inputs->uses[number]->stored].size;
     plait_status status = pl_gpu_reserve(batch->gpu, copy, given.count * size);
     if (status != PLAIT_OK)
-        return pl_fail(status, "an array that is indexed with [] must fit on the device whole: %s",
-                       plait_error());
+        return pl_fail(
+            status,
+            "an array that is indexed with [], searched or moved must fit on the device whole: %s",
+            plait_error());
     for (int i = 0; i < inputs->use_count; i++) {
         if (inputs->uses[i]->ref == inputs->uses[number]->ref)
             views[i] = (pl_view){copy->memory, 0, (ptrdiff_t)size, given.count, true, false};
     }
     return pl_gpu_transfer(batch->gpu, &views[number], &given, size);
+}
+
+/* A tally can reach any element too, so it is made on the device whole. */
+static plait_status start_tally(const pl_batch *batch, const pl_node *tally, pl_view *view,
+                                pl_store *stand_in) {
+    pl_gpu *gpu = batch->gpu;
+    size_t size = pl_types[tally->type].size;
+    view->count = batch->job->slots[tally->bits];
+    if (!view->on_device) {
+        plait_status status = pl_gpu_reserve(gpu, stand_in, view->count * size);
+        if (status != PLAIT_OK)
+            return pl_fail(
+                status,
+                "the slots of a scatter, histogram or expand must fit on the device whole: %s",
+                plait_error());
+        *view = (pl_view){stand_in->memory, 0, (ptrdiff_t)size, view->count, true, false};
+    }
+    return view->count > 0 ? gpu->driver->clear(gpu->device, 0, view, view->count * size)
+                           : PLAIT_OK;
+}
+
+static plait_status finish_tallies(const pl_batch *batch, const pl_store *stand_ins) {
+    const pl_gpu_inputs *inputs = &batch->kernels->inputs;
+    for (int i = 0; i < inputs->use_count; i++) {
+        const pl_node *use = inputs->uses[i];
+        if (use->op == PL_TALLY && stand_ins[i].memory &&
+            pl_gpu_transfer(batch->gpu, &batch->job->buffers[use->ref], &batch->views[i],
+                            pl_types[use->type].size) != PLAIT_OK)
+            return PLAIT_ERROR_DEVICE;
+    }
+    return PLAIT_OK;
 }
 
 static plait_status run_resident(pl_batch *batch) {
@@ -86,9 +122,13 @@ static plait_status run_entered(pl_batch *batch, pl_view *views, pl_store *copie
     for (int i = 0; i < inputs->use_count; i++)
         views[i] = batch->job->buffers[inputs->uses[i]->ref];
     for (int i = 0; i < inputs->use_count; i++) {
-        if (inputs->uses[i]->op == PL_GATHER && !views[i].on_device)
+        if (inputs->uses[i]->op == PL_TALLY)
+            PL_TRY(start_tally(batch, inputs->uses[i], &views[i], &copies[i]));
+        else if (batch->rows > 0 && pl_looks_up(inputs->uses[i]) && !views[i].on_device)
             PL_TRY(upload_gathered(batch, i, views, &copies[i]));
     }
+    if (batch->rows == 0)
+        return batch->gpu->driver->wait(batch->gpu->device, 0);
     bool has_host_buffer = false, has_masked_store = false;
     for (int i = 0; i < inputs->use_count; i++) {
         const pl_node *use = inputs->uses[i];
@@ -100,6 +140,18 @@ static plait_status run_entered(pl_batch *batch, pl_view *views, pl_store *copie
     bool needs_window =
         batch->is_in_place && has_masked_store && !batch->gpu->facts.groups_may_wait;
     return has_host_buffer || needs_window ? pl_stream(batch) : run_resident(batch);
+}
+
+/* Sets the totals of no rows, and returns whether there is a tally to clear even so. */
+static bool total_nothing(const pl_pass *pass, pl_job *job) {
+    bool has_tally = false;
+    for (const pl_node *node = pass->nodes; node < pass->nodes + pass->node_count; node++) {
+        const pl_node *parts[PL_MAX_PARTS];
+        for (int i = pl_total_count(node) > 0 ? pl_parts_of(pass, node, parts) : 0; i-- > 0;)
+            job->slots[node->ref + i] = pl_identity_of(parts[i], job->slots);
+        has_tally |= node->op == PL_TALLY;
+    }
+    return has_tally;
 }
 
 plait_status pl_gpu_run(pl_gpu *gpu, const pl_pass *pass, pl_gpu_kernels *kernels, pl_job *job) {
@@ -115,18 +167,15 @@ plait_status pl_gpu_run(pl_gpu *gpu, const pl_pass *pass, pl_gpu_kernels *kernel
                       .views = views,
                       .rows = job->slots[pass->length]};
     job->scratch = 0;
-    if (batch.rows == 0) {
-        for (const pl_node *node = pass->nodes; node < pass->nodes + pass->node_count; node++) {
-            if (pl_has_total(node))
-                job->slots[node->ref] = node->bits;
-        }
+    if (batch.rows == 0 && !total_nothing(pass, job))
         return PLAIT_OK;
-    }
 
     pl_store copies[PL_MAX_USES];
     memset(copies, 0, (size_t)kernels->inputs.use_count * sizeof *copies);
     PL_TRY(pl_gpu_enter(gpu));
     plait_status status = run_entered(&batch, views, copies);
+    if (status == PLAIT_OK)
+        status = finish_tallies(&batch, copies);
     for (int i = 0; i < kernels->inputs.use_count; i++)
         pl_gpu_release(gpu, &copies[i]);
     /* What earlier calls left may be in the way of a retry. */

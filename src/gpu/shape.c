@@ -15,17 +15,30 @@ enum {
     LAG_PER_CACHE = 4,
     /* Where a lone thread must walk the fixed order or pack rows, it does so this many at a time.
      * Otherwise its compiler does best with a plain loop. */
-    SERIAL_SPAN = 8
+    SERIAL_SPAN = 8,
+    MOST_TABLE_BYTES = 32 << 10
 };
 
 typedef struct survey {
     int cost, loaded_bytes, loaded_words, widest_element, masked_stores;
-    bool is_ordered;
+    bool is_ordered, has_joint;
 } survey;
+
+int pl_words_of_fold(const pl_pass *pass, const pl_node *fold, int variant) {
+    const pl_node *parts[PL_MAX_PARTS];
+    int words = 0;
+    for (int i = pl_parts_of(pass, fold, parts); i-- > 0;)
+        words += pl_words_of_part(parts[i], variant);
+    return words;
+}
 
 static int cost_of(const pl_node *node) {
     switch (node->op) {
+    case PL_OPERAND:
+    case PL_PART:
+        return 0;
     case PL_LOOP:
+    case PL_SEARCH:
         return LIGHT_COST;
     case PL_DIV:
     case PL_REM:
@@ -51,13 +64,15 @@ static survey survey_pass(const pl_pass *pass, pl_gpu_shape *shape) {
             found.loaded_words += PL_MAX_OF(size / 4, 1);
         }
         if (pl_is_fold(node)) {
-            int words = pl_words_of_fold(node, shape->variant);
+            int words = pl_words_of_fold(pass, node, shape->variant);
             phase_words = (node->phase == phase ? phase_words : 0) + words;
             phase = node->phase;
-            found.is_ordered |= pl_is_float(node->type);
+            found.is_ordered |= pl_is_ordered(node);
+            found.has_joint |= node->op == PL_JOINT;
             shape->fold_words += words;
             shape->widest_fold = PL_MAX_OF(shape->widest_fold, phase_words);
         }
+        shape->tallies += node->op == PL_TALLY;
         shape->has_checks |= node->op == PL_CHECK;
         if (pl_packs_rows(node)) {
             shape->has_masked_store = true;
@@ -109,6 +124,11 @@ pl_gpu_shape pl_shape_pass(const pl_pass *pass, const pl_device_facts *facts, in
     bool packs_tile = found.masked_stores == 1 &&
                       shape.tile_rows * (size_t)shape.packed_bytes <= facts->local_bytes / 4 * 3;
     shape.packed_runs = packs_tile ? shape.runs : 1;
+    shape.takes_tiles = shape.tallies > 0 && shape.fold_words == 0;
+    size_t table_bytes = PL_MIN_OF(facts->local_bytes / 3 * 2, MOST_TABLE_BYTES);
+    if (shape.tallies > 0 && !shape.has_masked_store)
+        shape.table_size = (int)(table_bytes / sizeof(uint64_t)) / shape.tallies;
+    shape.table_size = PL_MAX_OF(shape.table_size, 1);
     if ((variant & PL_SCHEDULES) == PL_LOOKS_AHEAD && shape.is_light && pass->phase_count == 2)
         shape.lag = facts->cache_bytes / LAG_PER_CACHE /
                     (shape.tile_rows * (size_t)PL_MAX_OF(found.loaded_bytes, 4));

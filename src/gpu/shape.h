@@ -28,6 +28,8 @@ typedef struct pl_gpu_shape {
     size_t lag;          /* in tiles, if looking ahead; 0 if that would not pay */
     int fold_words, widest_fold;   /* in all phases, and in one */
     int packed_runs, packed_bytes; /* how many runs' kept rows are stored together; of a row */
+    int tallies, table_size;       /* each one's room in local memory, in u64 */
+    bool takes_tiles;              /* a group may do several, as none waits for another */
     bool is_light, has_masked_store, has_checks;
 } pl_gpu_shape;
 
@@ -38,8 +40,15 @@ static inline bool pl_is_stepped(const pl_gpu_shape *shape) {
     return (shape->variant & PL_SCHEDULES) == PL_STEPPED;
 }
 
-static inline int pl_words_of_fold(const pl_node *fold, int variant) {
-    return fold->op == PL_COUNT && !(variant & PL_WIDE_COUNTS) ? 1 : pl_types[fold->type].size / 4;
+static inline int pl_words_of_part(const pl_node *part, int variant) {
+    return part->op == PL_COUNT && !(variant & PL_WIDE_COUNTS) ? 1 : pl_types[part->type].size / 4;
+}
+
+int pl_words_of_fold(const pl_pass *pass, const pl_node *fold, int variant);
+
+/* Whether the node is a fold that must follow the fixed order. */
+static inline bool pl_is_ordered(const pl_node *node) {
+    return node->op == PL_JOINT || (pl_is_fold(node) && pl_is_float(node->type));
 }
 
 static inline bool pl_packs_rows(const pl_node *node) {

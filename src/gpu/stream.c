@@ -89,11 +89,17 @@ static plait_status upload(const stream *s, const chunk *c) {
         if (!s->windows[i].is_used || is_stored(inputs->uses[i]))
             continue;
         size_t size = size_of(inputs->uses[i]);
-        pl_view from = s->windows[i].is_direct ? c->targets[i] : pinned_window(s, c, i);
-        if (!s->windows[i].is_direct)
-            pl_copy_elements(from.memory, from.stride, c->targets[i].memory, c->targets[i].stride,
-                             size, c->batch.rows);
-        PL_TRY(pl_gpu_copy(gpu, c->batch.queue, &c->views[i], &from, c->batch.rows * size));
+        size_t before = inputs->looks_back[i] && c->batch.first_row > 0;
+        pl_view from =
+            pl_subview(s->whole->views[i], c->batch.first_row - before, c->batch.rows + before);
+        pl_view to = c->views[i];
+        to.offset -= before * size;
+        if (!s->windows[i].is_direct) {
+            char *packed = (char *)pinned_window(s, c, i).memory - before * size;
+            pl_copy_elements(packed, to.stride, from.memory, from.stride, size, from.count);
+            from.memory = packed;
+        }
+        PL_TRY(pl_gpu_copy(gpu, c->batch.queue, &to, &from, from.count * size));
     }
     /* Not in its turn, where it would hold up the others. */
     return s->chunk_count > 1 ? gpu->driver->wait(gpu->device, c->batch.queue) : PLAIT_OK;
@@ -108,7 +114,12 @@ static plait_status compute(chunk *c) {
             continue;
         int slot = c->batch.pass->nodes[inputs->uses[i]->operands[PL_FOLD]].ref;
         size_t end = c->batch.job->slots[slot], room = c->targets[i].count;
-        size_t first = PL_MIN_OF(end - c->batch.totals[slot], room);
+        size_t first = end - c->batch.totals[slot], skipped = inputs->uses[i]->bits;
+        /* The first chunk's kernels skip for themselves. */
+        if (first < skipped && c->batch.first_row > 0)
+            c->views[i].offset += size_of(inputs->uses[i]);
+        first = PL_MIN_OF(first - PL_MIN_OF(first, skipped), room);
+        end -= PL_MIN_OF(end, skipped);
         c->targets[i] = pl_subview(c->targets[i], first, PL_MIN_OF(end, room) - first);
     }
     return PLAIT_OK;
@@ -237,6 +248,8 @@ static plait_status set_up_stations(stream *s) {
     largest.rows = PL_MIN_OF(s->chunk_rows, 2 * pl_floor_power(largest.rows));
     size_t bytes = 0;
     for (int i = 0; i < largest.kernels->inputs.use_count; i++) {
+        if (s->windows[i].is_used && largest.kernels->inputs.looks_back[i])
+            bytes += WINDOW_ALIGNMENT;
         s->windows[i].offset = bytes;
         if (s->windows[i].is_used)
             bytes += pl_round_up(largest.rows * size_of(largest.kernels->inputs.uses[i]),

@@ -8,20 +8,45 @@
 typedef pl_value lower_function(pl_scope *scope, const pl_tree *call, pl_op op,
                                 const pl_value *args);
 
+static bool lower_named_array(pl_scope *scope, const pl_tree *call, pl_column *array) {
+    if (call->child->syntax == PL_SYNTAX_NAME)
+        return pl_lower_array(scope, call->child, array);
+    pl_reject(&scope->graph->source, call->child->whole, "'%.*s' takes the name of an array",
+              PL_TEXT(pl_word_of_tree(scope, call)));
+    return false;
+}
+
 static pl_value lower_len(pl_scope *scope, const pl_tree *call) {
-    if (call->child->syntax != PL_SYNTAX_NAME) {
-        pl_reject(&scope->graph->source, call->child->whole, "'len' takes the name of an array");
+    pl_graph *graph = scope->graph;
+    pl_column array;
+    if (!lower_named_array(scope, call, &array))
         return pl_no_value();
-    }
-    pl_symbol *array = pl_lower_array(scope, call->child);
-    if (!array)
-        return pl_no_value();
-    return pl_read(scope->graph, PL_SLOT, pl_symbol_length(scope, array), PL_NONE, PLAIT_I64);
+    int first = graph->pending_count, slot = pl_count_rows(graph, array.length, array.mask);
+    pl_commit(graph, first, array.length, false);
+    return pl_read(graph, PL_SLOT, slot, PL_NONE, PLAIT_I64);
 }
 
 static pl_value lower_range(pl_scope *scope, const pl_tree *call) {
-    pl_join_rows(scope, pl_lower_count(scope, call->child), PL_NONE, call->whole);
-    return pl_read(scope->graph, PL_INDEX, 0, PL_NONE, PLAIT_I64);
+    if (!scope->rows.have_moved)
+        pl_join_rows(scope, pl_lower_count(scope, call->child), PL_NONE, call->whole);
+    return pl_use_index(scope, call->token.place);
+}
+
+static pl_value lower_search(pl_scope *scope, const pl_tree *call) {
+    pl_graph *graph = scope->graph;
+    pl_column array;
+    if (!lower_named_array(scope, call, &array))
+        return pl_no_value();
+    array.value = pl_movable(graph, pl_expect_plain(scope, call->child->whole, array.value));
+    pl_value wanted = pl_lower(scope, call->child->next);
+    plait_type type = pl_arithmetic_type(scope, call, array.value, wanted);
+    int buffer = pl_buffer_of(graph, array);
+    pl_value length =
+        pl_read(graph, PL_SLOT, graph->plan->buffers[buffer].length, PL_NONE, PLAIT_I64);
+    pl_node search = pl_make_node(PL_SEARCH, PLAIT_I64, pl_convert(graph, wanted, type).node,
+                                  length.node, PL_NONE);
+    search.ref = buffer;
+    return pl_typed(pl_add_node(graph, search), PLAIT_I64);
 }
 
 static pl_value lower_random(pl_scope *scope, const pl_tree *call, pl_op op, const pl_value *args) {
@@ -85,6 +110,7 @@ static const struct function {
 } functions[] = {
     {"len", 1, .of_syntax = lower_len},
     {"range", 1, .of_syntax = lower_range},
+    {"search", 2, .of_syntax = lower_search},
     {"random", 2, PL_RANDOM, .of_values = lower_random},
     {"min", 2, PL_MIN, .of_values = lower_extreme},
     {"max", 2, PL_MAX, .of_values = lower_extreme},
@@ -106,6 +132,11 @@ static pl_value lower_builtin(pl_scope *scope, const pl_tree *call,
     for (const pl_tree *child = call->child; child; child = child->next)
         *arg++ = pl_lower(scope, child);
     return function->of_values(scope, call, function->op, args);
+}
+
+bool pl_takes_whole_array(pl_word function) {
+    return pl_same_word(function, pl_word_of("len")) ||
+           pl_same_word(function, pl_word_of("search"));
 }
 
 pl_value pl_lower_call(pl_scope *scope, const pl_tree *call) {

@@ -12,7 +12,7 @@ pl_node pl_make_node(pl_op op, plait_type type, int a, int b, int c) {
     return (pl_node){.op = (uint8_t)op, .type = (uint8_t)type, .operands = {a, b, c}};
 }
 
-static uint64_t identity_of(pl_op combine, plait_type type) {
+uint64_t pl_identity(pl_op combine, plait_type type) {
     if (pl_is_float(type)) {
         float real = combine == PL_MIN   ? INFINITY
                      : combine == PL_MAX ? -INFINITY
@@ -35,13 +35,13 @@ static uint64_t identity_of(pl_op combine, plait_type type) {
 pl_node pl_fold_node(pl_op op, pl_op combine, plait_type type, int value, int mask) {
     pl_node node = pl_make_node(op, pl_working_type(type), value, mask, PL_NONE);
     node.combine = (uint8_t)combine;
-    node.bits = identity_of(combine, type);
+    node.bits = pl_identity(combine, type);
     return node;
 }
 
 static bool same_but_for_ref(const pl_node *a, const pl_node *b) {
     return a->op == b->op && a->type == b->type && a->combine == b->combine && a->bits == b->bits &&
-           memcmp(a->operands, b->operands, sizeof a->operands) == 0;
+           a->part == b->part && memcmp(a->operands, b->operands, sizeof a->operands) == 0;
 }
 
 static size_t first_bucket(const pl_node *node) {
@@ -53,14 +53,17 @@ static size_t first_bucket(const pl_node *node) {
 }
 
 static pl_vertex derive_vertex(const pl_graph *graph, pl_node node) {
-    pl_vertex vertex = {.loop = node.op == PL_LOOP ? graph->vertex_count : PL_NONE};
+    pl_vertex vertex = {.loop = node.op == PL_VARIABLE ? (int)node.bits : PL_NONE};
     if (node.op == PL_SLOT || node.op == PL_LOOP)
         vertex.stage = graph->slot_stage[node.ref];
+    if (node.combine == PL_SLOT || node.op == PL_TALLY)
+        vertex.stage = graph->slot_stage[node.bits];
     if (pl_uses_buffer(&node)) {
-        vertex.stage = graph->buffer_stage[node.ref];
+        vertex.stage = PL_MAX_OF(vertex.stage, graph->buffer_stage[node.ref]);
         node.stored = (uint8_t)graph->plan->buffers[node.ref].type;
     }
-    node.uniform = node.op <= PL_SLOT || node.op == PL_GATHER;
+    node.uniform = node.op <= PL_SLOT || pl_looks_up(&node);
+    node.in_operator = node.op == PL_OPERAND;
     node.phase = 0;
     for (int i = 0; i < PL_OPERANDS; i++) {
         if (node.operands[i] == PL_NONE)
@@ -69,8 +72,9 @@ static pl_vertex derive_vertex(const pl_graph *graph, pl_node node) {
         int phase = operand->node.phase + pl_is_fold(&operand->node);
         node.phase = (uint16_t)PL_MAX_OF(node.phase, phase);
         node.uniform &= operand->node.uniform;
+        node.in_operator |= operand->node.in_operator && node.op != PL_PART;
         vertex.stage = PL_MAX_OF(vertex.stage, operand->stage);
-        if (node.op != PL_REPEAT)
+        if (node.op != PL_REPEAT && node.op != PL_FINAL)
             vertex.loop = PL_MAX_OF(vertex.loop, operand->loop);
     }
     vertex.node = node;
@@ -94,7 +98,7 @@ int pl_add_node(pl_graph *graph, pl_node node) {
         return 0;
     graph->vertices[graph->vertex_count] = derive_vertex(graph, node);
     if (node.op == PL_REPEAT)
-        graph->vertices[node.operands[0]].closer = graph->vertex_count;
+        graph->vertices[graph->vertices[node.operands[0]].loop].closer = graph->vertex_count;
     graph->buckets[bucket] = (uint16_t)++graph->vertex_count;
     return graph->vertex_count - 1;
 }
@@ -175,12 +179,15 @@ int pl_constant_slot(pl_graph *graph, uint64_t bits) {
     return slot;
 }
 
-int pl_new_temporary(pl_graph *graph, plait_type type) {
+int pl_new_temporary(pl_graph *graph, plait_type type, int length, int room) {
     pl_plan *plan = graph->plan;
     int temporaries = plan->buffer_count - plan->binding_count;
     if (!has_room(graph, temporaries, PL_MAX_TEMPORARIES, "temporaries that take memory"))
         return 0;
-    plan->buffers[plan->buffer_count].type = type;
+    pl_buffer *buffer = &plan->buffers[plan->buffer_count];
+    buffer->type = type;
+    buffer->length = length;
+    buffer->room = room;
     return plan->buffer_count++;
 }
 
@@ -189,7 +196,7 @@ void pl_defer(pl_graph *graph, int node) {
         graph->pending[graph->pending_count++] = node;
 }
 
-void pl_commit(pl_graph *graph, int first, int length, bool on_scalars) {
+int pl_commit(pl_graph *graph, int first, int length, bool on_scalars) {
     pl_root root = {.length = length,
                     .stage = graph->slot_stage[length],
                     .scalar_group = on_scalars ? graph->root_count : PL_NONE};
@@ -200,12 +207,35 @@ void pl_commit(pl_graph *graph, int first, int length, bool on_scalars) {
         graph->roots[graph->root_count++] = root;
         /* Scalars are computed ahead of their stage's passes, so they delay nothing. */
         const pl_node *node = pl_node_at(graph, root.node);
-        if (pl_is_fold(node))
-            graph->slot_stage[node->ref] = root.stage + !on_scalars;
-        if (node->op == PL_STORE)
+        for (int total = 0; total < pl_total_count(node); total++)
+            graph->slot_stage[node->ref + total] = root.stage + !on_scalars;
+        if (pl_writes_buffer(node))
             graph->buffer_stage[node->ref] = root.stage + 1;
     }
     graph->pending_count = first;
+    return root.stage + 1;
+}
+
+void pl_add_whole_pass(pl_graph *graph, pl_whole_pass pass) {
+    if (graph->source.status != PLAIT_OK)
+        return;
+    const pl_whole *whole = &pass.whole;
+    const int buffers[] = {whole->keys, whole->values, whole->keys_out, whole->values_out};
+    for (size_t i = 0; i < PL_LENGTH(buffers); i++) {
+        if (buffers[i] == PL_NONE)
+            continue;
+        int length = graph->plan->buffers[buffers[i]].length;
+        pass.stage = PL_MAX_OF(pass.stage, graph->buffer_stage[buffers[i]]);
+        pass.stage = PL_MAX_OF(pass.stage, graph->slot_stage[length]);
+    }
+    pass.stage = PL_MAX_OF(pass.stage, graph->slot_stage[pass.length]);
+    if (pass.kind == PL_SCATTERS)
+        pass.stage = PL_MAX_OF(pass.stage, graph->slot_stage[whole->identity]);
+    if (whole->keys_out != PL_NONE)
+        graph->buffer_stage[whole->keys_out] = pass.stage + 1;
+    if (whole->values_out != PL_NONE)
+        graph->buffer_stage[whole->values_out] = pass.stage + 1;
+    graph->wholes[graph->whole_count++] = pass;
 }
 
 int pl_total(pl_graph *graph, pl_node fold, int length) {
@@ -214,7 +244,14 @@ int pl_total(pl_graph *graph, pl_node fold, int length) {
             pl_same_rows(graph, root->length, length, root->stage))
             return root->node;
     }
+    /* No expression is lowered while a fold is deferred, so such a one is over these rows. */
+    for (int i = 0; i < graph->pending_count; i++) {
+        if (same_but_for_ref(pl_node_at(graph, graph->pending[i]), &fold))
+            return graph->pending[i];
+    }
     fold.ref = pl_new_slot(graph);
+    for (int more = 1; more < fold.part; more++)
+        pl_new_slot(graph);
     int node = pl_add_node(graph, fold);
     pl_defer(graph, node);
     return node;

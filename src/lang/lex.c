@@ -101,6 +101,16 @@ static void lex_number(pl_source *source, pl_token *token) {
                   is_real ? pl_types[token->type].name : "64 bits");
 }
 
+static void lex_part(pl_source *source, pl_token *token) {
+    const char *digits = source->text + token->place.at + 1;
+    token->kind = PL_TOKEN_PART;
+    token->place.length += (int)strspn(digits, DIGITS);
+    token->bits = strtoull(digits, NULL, 10);
+    if (token->place.length == 1)
+        pl_reject(source, token->place,
+                  "unexpected character '.'; the parts of a tuple are numbered, as in it.0");
+}
+
 /* Reads what follows a backslash; returns `start` if it is no escape. */
 static const char *read_escape(const char *start, uint64_t *value) {
     static const char letters[] = "abfnrtv\\'\"?", meanings[] = "\a\b\f\n\r\t\v\\'\"?";
@@ -155,6 +165,8 @@ pl_token pl_lex(pl_source *source, int at) {
         token.place.length = name_length;
         if (name_length > PLAIT_MAX_NAME)
             pl_reject(source, token.place, "a name has at most %d characters", PLAIT_MAX_NAME);
+    } else if (start[0] == '.' && at > 0 && is_one_of(start[-1], NAME_CHARACTERS ")]")) {
+        lex_part(source, &token);
     } else if (is_one_of(start[start[0] == '.'], DIGITS)) {
         lex_number(source, &token);
     } else if (*start == '\'') {

@@ -42,6 +42,7 @@ typedef enum pl_token_kind {
     PL_SYMBOLS(PL_TOKEN_CONSTANT) /* first, so that they can index tables */
     PL_TOKEN_NAME,
     PL_TOKEN_LITERAL,
+    PL_TOKEN_PART, /* as in `it.0`; `bits` is the number */
     PL_TOKEN_END
 } pl_token_kind;
 

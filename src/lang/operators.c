@@ -70,7 +70,7 @@ static pl_value fold_literals(pl_scope *scope, const pl_tree *tree, pl_op op, pl
     return pl_no_value();
 }
 
-static plait_type common_type(pl_scope *scope, const pl_tree *tree, pl_value a, pl_value b) {
+plait_type pl_arithmetic_type(pl_scope *scope, const pl_tree *tree, pl_value a, pl_value b) {
     plait_type type;
     if (!pl_common_type(a, b, &type))
         pl_reject(&scope->graph->source, tree->token.place,
@@ -104,7 +104,7 @@ pl_value pl_arithmetic(pl_scope *scope, const pl_tree *tree, pl_op op, pl_value 
     if (is_bitwise(op) && a.type == PLAIT_BOOL && b.type == PLAIT_BOOL)
         return pl_typed(pl_binary(graph, op, a.node, b.node), PLAIT_BOOL);
 
-    plait_type type = common_type(scope, tree, a, b);
+    plait_type type = pl_arithmetic_type(scope, tree, a, b);
     int left = pl_convert(graph, a, type).node, right = pl_convert(graph, b, type).node;
     if (divides && !pl_is_float(type) && !is_safe_divisor)
         pl_check_rows(scope, pl_binary(graph, PL_EQUAL, right, pl_constant(graph, type, 0)),
@@ -118,7 +118,9 @@ static pl_value lower_logical(pl_scope *scope, const pl_tree *tree, pl_value a) 
     pl_graph *graph = scope->graph;
     bool is_and = tree->token.kind == PL_TOKEN_AND_THEN;
     int left = pl_truth(graph, a);
-    pl_value b = pl_lower_when(scope, is_and ? left : pl_not(graph, left), tree->child->next);
+    const pl_tree *right = tree->child->next;
+    pl_value b = pl_expect_plain(scope, right->whole,
+                                 pl_lower_when(scope, is_and ? left : pl_not(graph, left), right));
     return pl_typed(pl_binary(graph, is_and ? PL_AND : PL_OR, left, pl_truth(graph, b)),
                     PLAIT_BOOL);
 }
@@ -164,18 +166,40 @@ pl_value pl_lower_prefix(pl_scope *scope, const pl_tree *tree) {
     return result;
 }
 
-pl_value pl_lower_choice(pl_scope *scope, const pl_tree *tree) {
+static pl_value choose(pl_scope *scope, const pl_tree *tree, int condition, pl_value a,
+                       pl_value b) {
     pl_graph *graph = scope->graph;
-    int condition = pl_truth(graph, pl_lower(scope, tree->child));
-    pl_value a = pl_lower_when(scope, condition, tree->child->next);
-    pl_value b = pl_lower_when(scope, pl_not(graph, condition), tree->child->next->next);
     plait_type type = PLAIT_BOOL;
     if (a.type != PLAIT_BOOL || b.type != PLAIT_BOOL)
-        type = common_type(scope, tree, a, b);
+        type = pl_arithmetic_type(scope, tree, a, b);
     /* A choice of small literals has the type that each has alone. */
     if (a.is_untyped && b.is_untyped && type == PLAIT_I64 && pl_fits(a, PLAIT_I32) &&
         pl_fits(b, PLAIT_I32))
         type = PLAIT_I32;
     int if_true = pl_convert(graph, a, type).node;
     return pl_typed(pl_select(graph, condition, if_true, pl_convert(graph, b, type).node), type);
+}
+
+/* Not inlined, as its frame would be on the stack at every level of an expression. */
+__attribute__((noinline)) static pl_value choose_leaves(pl_scope *scope, const pl_tree *tree,
+                                                        int condition, pl_value a, pl_value b) {
+    pl_tuples *tuples = &scope->tuples;
+    if (!pl_same_shape(tuples, a, b)) {
+        pl_reject(&scope->graph->source, tree->whole, "the two sides differ in shape: %s and %s",
+                  pl_name_of_type(tuples, a).text, pl_name_of_type(tuples, b).text);
+        return pl_no_value();
+    }
+    pl_value leaves[PL_MAX_LEAVES], others[PL_MAX_LEAVES];
+    pl_leaves_of(tuples, b, others);
+    for (int i = pl_leaves_of(tuples, a, leaves); i-- > 0;)
+        leaves[i] = choose(scope, tree, condition, leaves[i], others[i]);
+    return pl_with_leaves(tuples, a, leaves);
+}
+
+pl_value pl_lower_choice(pl_scope *scope, const pl_tree *tree) {
+    pl_graph *graph = scope->graph;
+    int condition = pl_truth(graph, pl_lower(scope, tree->child));
+    pl_value a = pl_lower_when(scope, condition, tree->child->next);
+    pl_value b = pl_lower_when(scope, pl_not(graph, condition), tree->child->next->next);
+    return choose_leaves(scope, tree, condition, a, b);
 }

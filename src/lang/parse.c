@@ -111,13 +111,29 @@ static void close_nested(parser *p, pl_token_kind kind, const char *expected) {
     p->nesting--;
 }
 
+static bool is_at_assignment(parser *p) {
+    pl_place name = p->token.place;
+    return p->token.kind == PL_TOKEN_NAME &&
+           pl_lex(p->source, name.at + name.length).kind == PL_TOKEN_ASSIGN;
+}
+
+static pl_tree *parse_argument(parser *p) {
+    if (!pl_same_word(pl_word_at(p->source->text, p->token.place), pl_word_of("by")) ||
+        !is_at_assignment(p))
+        return parse_expression(p);
+    pl_tree *tree = start_tree(p, PL_SYNTAX_BY);
+    advance(p);
+    adopt(p, tree, parse_expression(p));
+    return tree;
+}
+
 static pl_tree *parse_name(parser *p) {
     pl_tree *tree = start_tree(p, PL_SYNTAX_NAME);
     if (accept(p, PL_TOKEN_OPEN)) {
         tree->syntax = PL_SYNTAX_CALL;
         if (p->token.kind != PL_TOKEN_CLOSE) {
             do
-                adopt(p, tree, parse_nested(p, parse_expression));
+                adopt(p, tree, parse_nested(p, parse_argument));
             while (accept(p, PL_TOKEN_COMMA));
         }
         close_nested(p, PL_TOKEN_CLOSE, "')'");
@@ -130,24 +146,45 @@ static pl_tree *parse_name(parser *p) {
     return tree;
 }
 
-static pl_tree *parse_operand(parser *p) {
+static pl_tree *parse_parentheses(parser *p) {
     int start = p->token.place.at;
+    advance(p);
+    pl_tree *tree = parse_nested(p, parse_expression);
+    if (p->token.kind == PL_TOKEN_COMMA) {
+        pl_tree *first = tree;
+        tree = start_tree(p, PL_SYNTAX_TUPLE);
+        adopt(p, tree, first);
+        do
+            adopt(p, tree, parse_nested(p, parse_expression));
+        while (accept(p, PL_TOKEN_COMMA));
+    }
+    close_nested(p, PL_TOKEN_CLOSE, "')'");
+    extend(p, tree, start);
+    return tree;
+}
+
+static pl_tree *parse_parts(parser *p, pl_tree *tree) {
+    while (p->token.kind == PL_TOKEN_PART && p->source->status == PLAIT_OK) {
+        pl_tree *tuple = tree;
+        tree = start_tree(p, PL_SYNTAX_PART);
+        adopt(p, tree, tuple);
+    }
+    return tree;
+}
+
+static pl_tree *parse_operand(parser *p) {
     pl_tree *tree;
     switch (p->token.kind) {
     case PL_TOKEN_NAME:
-        return parse_name(p);
+        return parse_parts(p, parse_name(p));
+    case PL_TOKEN_OPEN:
+        return parse_parts(p, parse_parentheses(p));
     case PL_TOKEN_PLUS:
     case PL_TOKEN_MINUS:
     case PL_TOKEN_NOT:
     case PL_TOKEN_TILDE:
         tree = start_tree(p, PL_SYNTAX_PREFIX);
         adopt(p, tree, parse_nested(p, parse_operand));
-        return tree;
-    case PL_TOKEN_OPEN:
-        advance(p);
-        tree = parse_nested(p, parse_expression);
-        close_nested(p, PL_TOKEN_CLOSE, "')'");
-        extend(p, tree, start);
         return tree;
     default:
         if (p->token.kind != PL_TOKEN_LITERAL)
@@ -184,17 +221,45 @@ static pl_tree *parse_expression(parser *p) {
     return tree;
 }
 
-static void parse_statement(parser *p, pl_statement *statement) {
-    pl_place name = p->token.place;
-    bool is_named = p->token.kind == PL_TOKEN_NAME &&
-                    pl_lex(p->source, name.at + name.length).kind == PL_TOKEN_ASSIGN;
-    if (is_named) {
-        advance(p);
-        advance(p);
+static void assign(parser *p, pl_program *program, pl_word name, pl_place place) {
+    if (program->assigned_count == PL_MAX_ASSIGNED)
+        pl_reject(p->source, place, "a program may assign at most %d names", PL_MAX_ASSIGNED);
+    else
+        program->assigned[program->assigned_count++] = (pl_assigned){name, place};
+}
+
+static void assign_target(parser *p, pl_program *program, int first, const pl_tree *target) {
+    if (target->syntax == PL_SYNTAX_TUPLE) {
+        for (const pl_tree *part = target->child; part; part = part->next)
+            assign_target(p, program, first, part);
+        return;
     }
-    pl_tree *last = statement->head = parse_expression(p);
-    statement->name = is_named ? pl_word_at(p->source->text, name) : pl_word_of("out");
-    statement->place = is_named ? name : statement->head->whole;
+    pl_word name = pl_word_at(p->source->text, target->token.place);
+    if (target->syntax != PL_SYNTAX_NAME)
+        pl_reject(p->source, target->whole, "only names can be assigned to");
+    for (int i = first; i < program->assigned_count; i++) {
+        if (pl_same_word(name, program->assigned[i].name))
+            pl_reject(p->source, target->whole, "'%.*s' is assigned twice in one statement",
+                      PL_TEXT(name));
+    }
+    assign(p, program, name, target->token.place);
+}
+
+static void parse_statement(parser *p, pl_program *program) {
+    pl_statement *statement = &program->statements[program->statement_count++];
+    *statement = (pl_statement){.first_assigned = program->assigned_count};
+    bool is_named = is_at_assignment(p);
+    pl_tree *last = parse_expression(p);
+    is_named |= last->syntax == PL_SYNTAX_TUPLE && p->token.kind == PL_TOKEN_ASSIGN;
+    if (is_named) {
+        statement->pattern = last->syntax == PL_SYNTAX_TUPLE ? last : NULL;
+        assign_target(p, program, statement->first_assigned, last);
+        advance(p);
+        last = parse_expression(p);
+    } else {
+        assign(p, program, pl_word_of("out"), last->whole);
+    }
+    statement->head = last;
     while (accept(p, PL_TOKEN_PIPE)) {
         if (p->token.kind != PL_TOKEN_NAME)
             reject_token(p, "a stage such as map(...)");
@@ -204,12 +269,12 @@ static void parse_statement(parser *p, pl_statement *statement) {
         expect(p, PL_TOKEN_SEMICOLON,
                last == statement->head ? "an operator, '|>' or ';'" : "'|>' or ';'");
     if (!is_named && p->token.kind != PL_TOKEN_END)
-        pl_reject(p->source, statement->place,
+        pl_reject(p->source, statement->head->whole,
                   "only the last statement may have no name; write 'name = ...'");
 }
 
 void pl_parse(pl_source *source, pl_program *program) {
-    program->statement_count = 0;
+    program->statement_count = program->assigned_count = 0;
     program->trees = NULL;
     size_t length = strnlen(source->text, PL_MAX_TEXT + 1);
     if (length > PL_MAX_TEXT) {
@@ -229,6 +294,6 @@ void pl_parse(pl_source *source, pl_program *program) {
             pl_reject(source, p.token.place, "a program may have at most %d statements",
                       PL_MAX_STATEMENTS);
         else
-            parse_statement(&p, &program->statements[program->statement_count++]);
+            parse_statement(&p, program);
     } while (p.token.kind != PL_TOKEN_END && source->status == PLAIT_OK);
 }

@@ -3,7 +3,7 @@
 
 #include "lang/lex.h"
 
-enum { PL_MAX_TEXT = 65536, PL_MAX_DEPTH = 500, PL_MAX_STATEMENTS = 256 };
+enum { PL_MAX_TEXT = 65536, PL_MAX_DEPTH = 500, PL_MAX_STATEMENTS = 256, PL_MAX_ASSIGNED = 512 };
 
 typedef enum pl_syntax {
     PL_SYNTAX_LITERAL,
@@ -12,7 +12,10 @@ typedef enum pl_syntax {
     PL_SYNTAX_GATHER, /* likewise, with the position as the only child */
     PL_SYNTAX_PREFIX,
     PL_SYNTAX_BINARY,
-    PL_SYNTAX_CHOICE
+    PL_SYNTAX_CHOICE,
+    PL_SYNTAX_TUPLE,
+    PL_SYNTAX_PART, /* of its child; the token has the number */
+    PL_SYNTAX_BY    /* the argument `by = child` */
 } pl_syntax;
 
 typedef struct pl_tree {
@@ -23,16 +26,22 @@ typedef struct pl_tree {
     int child_count, depth;
 } pl_tree;
 
-typedef struct pl_statement {
+typedef struct pl_assigned {
     pl_word name;
     pl_place place; /* of the name; of the pipeline's head if it has none */
-    pl_tree *head;  /* its `next` is the first stage, a name or a call */
+} pl_assigned;
+
+typedef struct pl_statement {
+    pl_tree *pattern;   /* a tuple of names and such tuples; NULL if there is one name */
+    int first_assigned; /* its names follow each other, from left to right */
+    pl_tree *head;      /* its `next` is the first stage, a name or a call */
 } pl_statement;
 
 typedef struct pl_program {
     pl_tree *trees; /* for the caller to free, whatever the status */
-    int statement_count;
+    int statement_count, assigned_count;
     pl_statement statements[PL_MAX_STATEMENTS];
+    pl_assigned assigned[PL_MAX_ASSIGNED];
 } pl_program;
 
 void pl_parse(pl_source *source, pl_program *program);

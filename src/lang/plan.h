@@ -38,11 +38,14 @@ typedef struct pl_slot {
 
 typedef struct pl_buffer {
     plait_type type;
-    int stored_in;    /* a pass, or PL_NONE */
-    int last_read_in; /* likewise */
-    int last_gathered_in;
-    int length; /* if stored or an output: the slot with the number of elements */
-    int value;  /* if the output is a scalar: its slot; else PL_NONE */
+    int stored_in;        /* the first pass to write it, or PL_NONE */
+    int last_read_in;     /* likewise */
+    int last_gathered_in; /* by a row other than its own */
+    int length;           /* if stored or an output: the slot with the number of elements */
+    int room;             /* if stored: a slot with at least that many, known beforehand */
+    int value;            /* if the output is a scalar: its slot; else PL_NONE */
+    int last;             /* the slot with a last element that the store leaves out; else PL_NONE */
+    bool is_tallied;
 } pl_buffer;
 
 typedef enum pl_need { PL_NEED_NOT_NEGATIVE, PL_NEED_EQUAL, PL_NEED_ROOM } pl_need;
@@ -55,14 +58,23 @@ typedef struct pl_requirement {
     int ready;
 } pl_requirement;
 
-typedef enum pl_fault_kind { PL_DIVISION_BY_ZERO, PL_OUT_OF_RANGE, PL_DOES_NOT_FIT } pl_fault_kind;
+typedef enum pl_fault_kind {
+    PL_DIVISION_BY_ZERO,
+    PL_OUT_OF_RANGE,
+    PL_NO_SUCH_SLOT,
+    PL_NO_SUCH_BIN,
+    PL_DOES_NOT_FIT,
+    PL_NEGATIVE_COUNT,
+    PL_TOO_MANY_ROWS,
+    PL_NO_ROWS
+} pl_fault_kind;
 
 typedef struct pl_check {
     pl_fault_kind kind;
     pl_place place;
     bool on_scalars;
     bool detail_is_unsigned;
-    int ref; /* out of range: the slot with the length; does not fit: the output's type */
+    int ref; /* does not fit: the output's type; else the slot with the length, if one matters */
 } pl_check;
 
 typedef struct pl_plan {
@@ -74,6 +86,7 @@ typedef struct pl_plan {
     int pass_count, requirement_count, check_count, result_count;
     int binding_count, buffer_count, slot_count;
     int output_count;
+    bool has_temporaries, has_last_elements;
     uint8_t outputs[PLAIT_MAX_BINDINGS];
     pl_buffer buffers[PL_MAX_BUFFERS];
     pl_slot slots[PL_MAX_SLOTS];

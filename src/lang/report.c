@@ -8,11 +8,11 @@
 
 enum { MAX_QUOTED = 80 };
 
-/* Only a last statement without a name has a place that is not followed by its `=`. */
+/* Only a last statement without a name has a place that no `=`, `,` or `)` follows. */
 static pl_word output_name(const pl_plan *plan, pl_place place) {
     const char *after = plan->text + place.at + place.length;
-    return after[strspn(after, " \t\r\n\f\v")] == '=' ? pl_word_at(plan->text, place)
-                                                      : pl_word_of("out");
+    return strspn(after + strspn(after, " \t\r\n\f\v"), "=,)") > 0 ? pl_word_at(plan->text, place)
+                                                                   : pl_word_of("out");
 }
 
 static pl_word quoted(const pl_plan *plan, pl_place place) {
@@ -58,14 +58,37 @@ plait_status pl_plan_report_fault(const pl_plan *plan, const pl_job *job) {
     else
         snprintf(detail, sizeof detail, "%" PRId64, (int64_t)job->fault.detail);
 
-    if (check->kind == PL_DIVISION_BY_ZERO)
+    pl_word text = quoted(plan, check->place);
+    switch (check->kind) {
+    case PL_DIVISION_BY_ZERO:
         pl_set_error("integer division by zero%s", row);
-    else if (check->kind == PL_OUT_OF_RANGE)
+        break;
+    case PL_OUT_OF_RANGE:
         pl_set_error("position %s is out of range%s: '%.*s' has length %" PRIu64, detail, row,
-                     PL_TEXT(quoted(plan, check->place)), job->slots[check->ref]);
-    else
+                     PL_TEXT(text), job->slots[check->ref]);
+        break;
+    case PL_NO_SUCH_SLOT:
+        pl_set_error("position %s is out of range%s: the number of slots is %" PRIu64, detail, row,
+                     job->slots[check->ref]);
+        break;
+    case PL_NO_SUCH_BIN:
+        pl_set_error("the value %s is out of range%s: the number of bins is %" PRIu64, detail, row,
+                     job->slots[check->ref]);
+        break;
+    case PL_DOES_NOT_FIT:
         pl_set_error("the value %s%s does not fit the %s output '%.*s'", detail, row,
                      pl_types[check->ref].name, PL_TEXT(output_name(plan, check->place)));
+        break;
+    case PL_NEGATIVE_COUNT:
+        pl_set_error("this count is %s%s, but may not be negative (or 2^63 and up)", detail, row);
+        break;
+    case PL_TOO_MANY_ROWS:
+        pl_set_error("these counts add up to 2^63 or more%s", row);
+        break;
+    case PL_NO_ROWS:
+        pl_set_error("'%.*s' has no rows to choose from", PL_TEXT(text));
+        break;
+    }
     pl_point_at(plan->text, check->place);
     return PLAIT_ERROR_FAULT;
 }

@@ -48,20 +48,44 @@ static int collect_needed(scheduler *s) {
     return count;
 }
 
-static void record_use(pl_plan *plan, pl_pass *pass, const pl_node *node) {
+/* Renames a temporary that turned out to be an output. */
+static void record_buffer(pl_graph *graph, pl_pass *pass, int *buffer, bool is_written) {
+    if (*buffer == PL_NONE)
+        return;
+    pl_plan *plan = graph->plan;
+    int number = (int)(pass - plan->passes);
+    *buffer = graph->homes[*buffer];
+    pl_buffer *record = &plan->buffers[*buffer];
+    (is_written ? pass->writes : pass->reads)[*buffer] = pass->uses_buffers = true;
+    plan->has_temporaries |= *buffer >= plan->binding_count;
+    plan->has_last_elements |= record->last != PL_NONE;
+    if (!is_written)
+        record->last_read_in = number;
+    else if (record->stored_in == PL_NONE)
+        record->stored_in = number;
+}
+
+static void record_use(pl_graph *graph, pl_pass *pass, pl_node *node) {
+    pl_plan *plan = graph->plan;
     int number = (int)(pass - plan->passes);
     pass->phase_count = PL_MAX_OF(pass->phase_count, node->phase + 1);
-    pass->uses_buffers |= pl_uses_buffer(node);
-    if (node->op == PL_STORE)
-        plan->buffers[node->ref].stored_in = number;
-    if (node->op == PL_LOAD || node->op == PL_GATHER) {
-        pass->reads[node->ref] = true;
-        plan->buffers[node->ref].last_read_in = number;
-    }
-    if (node->op == PL_GATHER)
+    if (pl_uses_buffer(node))
+        record_buffer(graph, pass, &node->ref, pl_writes_buffer(node));
+    if (pl_looks_up(node) || node->op == PL_EARLIER)
         plan->buffers[node->ref].last_gathered_in = number;
-    if (pl_has_total(node) && plan->slots[node->ref].ready == 0)
-        plan->slots[node->ref].ready = number + 1;
+    for (int i = 0; i < pl_total_count(node); i++) {
+        if (plan->slots[node->ref + i].ready == 0)
+            plan->slots[node->ref + i].ready = number + 1;
+    }
+}
+
+static void add_whole_pass(pl_graph *graph, const pl_whole_pass *given) {
+    pl_pass *pass = &graph->plan->passes[graph->plan->pass_count++];
+    *pass = (pl_pass){.kind = given->kind, .whole = given->whole, .length = given->length};
+    record_buffer(graph, pass, &pass->whole.keys, false);
+    record_buffer(graph, pass, &pass->whole.values, false);
+    record_buffer(graph, pass, &pass->whole.keys_out, true);
+    record_buffer(graph, pass, &pass->whole.values_out, true);
 }
 
 static bool runs_with(const pl_graph *graph, const pl_root *first, const pl_root *root) {
@@ -93,22 +117,28 @@ static plait_status add_pass(scheduler *s, const pl_root *first) {
             if (*operand != PL_NONE)
                 *operand = s->positions[*operand];
         }
-        record_use(graph->plan, pass, &nodes[i]);
+        record_use(graph, pass, &nodes[i]);
     }
     return PLAIT_OK;
 }
 
 static plait_status add_passes(scheduler *s) {
-    const pl_graph *graph = s->graph;
+    pl_graph *graph = s->graph;
     int last_stage = 0;
+    for (int i = 0; i < graph->whole_count; i++)
+        last_stage = PL_MAX_OF(last_stage, graph->wholes[i].stage);
     for (int i = 0; i < graph->root_count; i++)
         last_stage = PL_MAX_OF(last_stage, graph->roots[i].stage);
-    /* Each stage has two turns: its scalars, then its rows. */
+    /* Each stage has two turns: its scalars, then all else. */
     for (int turn = 0; turn < 2 * (last_stage + 1); turn++) {
         for (int i = 0; i < graph->root_count; i++) {
             const pl_root *root = &graph->roots[i];
             if (!s->taken[i] && 2 * root->stage + (root->scalar_group == PL_NONE) == turn)
                 PL_TRY(add_pass(s, root));
+        }
+        for (int i = 0; i < graph->whole_count; i++) {
+            if (2 * graph->wholes[i].stage + 1 == turn)
+                add_whole_pass(graph, &graph->wholes[i]);
         }
     }
     return PLAIT_OK;
@@ -142,7 +172,7 @@ void pl_schedule(pl_graph *graph) {
                    .positions = calloc(vertices, sizeof(int)),
                    .needed = calloc(vertices, sizeof(bool)),
                    .taken = calloc(roots, sizeof(bool))};
-    graph->plan->passes = calloc(roots, sizeof(pl_pass));
+    graph->plan->passes = calloc(roots + (size_t)graph->whole_count, sizeof(pl_pass));
     bool allocated = s.order && s.positions && s.needed && s.taken && graph->plan->passes;
     graph->source.status = allocated ? add_passes(&s) : pl_no_memory();
     order_requirements(graph->plan);

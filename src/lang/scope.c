@@ -1,6 +1,7 @@
 #include "lang/scope.h"
 
 #include "core/util.h"
+#include "lang/storage.h"
 
 bool pl_is_reserved(pl_word name) {
     static const char *const reserved[] = {"it", "index", "left", "right"};
@@ -57,7 +58,7 @@ void pl_join_rows(pl_scope *scope, int length, int mask, pl_place place) {
     }
 }
 
-void pl_finish_rows(pl_scope *scope) {
+int pl_finish_rows(pl_scope *scope) {
     pl_graph *graph = scope->graph;
     const pl_rows *rows = &scope->rows;
     bool on_scalars = rows->length == PL_NONE;
@@ -68,9 +69,10 @@ void pl_finish_rows(pl_scope *scope) {
         scope->must_retry |= root->op == PL_CHECK && rows->inherited_mask != PL_NONE;
     }
     scope->must_retry |= rows->numbers_matter && rows->inherited_mask != PL_NONE;
-    if (rows->first_pending < graph->pending_count)
-        pl_commit(graph, rows->first_pending,
-                  on_scalars ? pl_constant_slot(graph, 1) : rows->length, on_scalars);
+    if (rows->first_pending == graph->pending_count)
+        return 0;
+    return pl_commit(graph, rows->first_pending,
+                     on_scalars ? pl_constant_slot(graph, 1) : rows->length, on_scalars);
 }
 
 int pl_finish_scalar(pl_scope *scope, pl_value value) {
@@ -92,62 +94,95 @@ int pl_finish_scalar(pl_scope *scope, pl_value value) {
     return slot;
 }
 
-static int count_node(pl_scope *scope, int length, int mask) {
-    return pl_total(scope->graph, pl_fold_node(PL_COUNT, PL_ADD, PLAIT_I64, PL_NONE, mask), length);
+pl_value pl_finish_scalars(pl_scope *scope, pl_value value) {
+    pl_value leaves[PL_MAX_LEAVES];
+    for (int i = pl_leaves_of(&scope->tuples, value, leaves); i-- > 0;)
+        leaves[i] = pl_read(scope->graph, PL_SLOT, pl_finish_scalar(scope, leaves[i]), PL_NONE,
+                            leaves[i].type);
+    return pl_with_leaves(&scope->tuples, value, leaves);
 }
 
-int pl_count_rows(pl_scope *scope, int length, int mask) {
-    return mask == PL_NONE ? length
-                           : pl_node_at(scope->graph, count_node(scope, length, mask))->ref;
+static void reject_in_operator(pl_scope *scope, pl_place place) {
+    if (scope->operands)
+        pl_reject(&scope->graph->source, place,
+                  "an operator combines many rows, so it cannot use '%.*s'; make that a part of a "
+                  "tuple, and use it through 'left' and 'right'",
+                  PL_TEXT(pl_word_at(scope->graph->source.text, place)));
 }
 
-int pl_symbol_length(pl_scope *scope, const pl_symbol *symbol) {
-    int first = scope->graph->pending_count;
-    int slot = pl_count_rows(scope, symbol->length, symbol->mask);
-    pl_commit(scope->graph, first, symbol->length, false);
-    return slot;
-}
-
-void pl_store_symbol(pl_scope *scope, pl_symbol *symbol, int buffer) {
+static pl_value read_stored(pl_scope *scope, const pl_symbol *symbol, pl_place place) {
     pl_graph *graph = scope->graph;
-    int count = symbol->mask == PL_NONE ? PL_NONE : count_node(scope, symbol->length, symbol->mask);
-    pl_node store = pl_make_node(PL_STORE, pl_working_type(symbol->value.type),
-                                 pl_storable(graph, symbol->value), symbol->mask, count);
-    store.ref = symbol->buffer = buffer;
-    pl_defer(graph, pl_add_node(graph, store));
-    graph->plan->buffers[buffer].length =
-        count == PL_NONE ? symbol->length : pl_node_at(graph, count)->ref;
-}
-
-int pl_symbol_buffer(pl_scope *scope, pl_symbol *symbol) {
-    if (symbol->buffer == PL_NONE) {
-        int first = scope->graph->pending_count;
-        pl_store_symbol(scope, symbol, pl_new_temporary(scope->graph, symbol->value.type));
-        pl_commit(scope->graph, first, symbol->length, false);
+    pl_value leaves[PL_MAX_LEAVES];
+    for (int i = pl_leaves_of(&scope->tuples, symbol->value, leaves); i-- > 0;) {
+        int buffer = pl_buffer_of(graph, (pl_column){leaves[i], symbol->length, symbol->mask});
+        pl_join_rows(scope, graph->plan->buffers[buffer].length, PL_NONE, place);
+        leaves[i] = pl_load(graph, buffer);
     }
-    return symbol->buffer;
+    return pl_with_leaves(&scope->tuples, symbol->value, leaves);
 }
 
 pl_value pl_use_symbol(pl_scope *scope, pl_symbol *symbol, pl_place place) {
     symbol->is_read = true;
     if (symbol->length == PL_NONE)
         return symbol->value;
+    reject_in_operator(scope, place);
+    if (scope->rows.are_slots)
+        pl_reject(&scope->graph->source, place,
+                  "after scatter or histogram the rows are slots, in which '%.*s' has no value; if "
+                  "it has an element for each slot, write %.*s[index]",
+                  PL_TEXT(symbol->name), PL_TEXT(symbol->name));
+    if (scope->rows.have_moved)
+        return symbol->moved;
     if (scope->rows.elementwise_of == PL_NONE)
         scope->rows.elementwise_of = symbol->elementwise_of;
-    if (symbol->mask == PL_NONE || !scope->reads_stored) {
-        pl_join_rows(scope, symbol->length, symbol->mask, place);
-        return symbol->value;
+    if (symbol->mask != PL_NONE && scope->reads_stored)
+        return read_stored(scope, symbol, place);
+    pl_join_rows(scope, symbol->length, symbol->mask, place);
+    return symbol->value;
+}
+
+pl_value pl_use_index(pl_scope *scope, pl_place place) {
+    reject_in_operator(scope, place);
+    scope->rows.numbers_matter = true;
+    return scope->rows.have_moved ? scope->rows.moved_index : pl_row_number(scope->graph);
+}
+
+static void check_in_operator(pl_scope *scope, int condition, int detail, pl_check check) {
+    pl_operands *operands = scope->operands;
+    if (operands->fault_count == PL_MAX_OPERATOR_FAULTS) {
+        pl_reject(&scope->graph->source, check.place,
+                  "an operator may have at most %d integer divisions and uses of []",
+                  PL_MAX_OPERATOR_FAULTS);
+        return;
     }
-    int buffer = pl_symbol_buffer(scope, symbol);
-    pl_join_rows(scope, scope->graph->plan->buffers[buffer].length, PL_NONE, place);
-    return pl_read(scope->graph, PL_LOAD, buffer, PL_NONE, symbol->value.type);
+    operands->faults[operands->fault_count].condition = condition;
+    operands->faults[operands->fault_count].detail = detail;
+    operands->faults[operands->fault_count++].check = check;
 }
 
 void pl_check_rows(pl_scope *scope, int condition, int detail, pl_check check) {
     pl_graph *graph = scope->graph;
-    int live = pl_both(graph, scope->rows.mask, scope->rows.branch);
-    pl_node node =
-        pl_make_node(PL_CHECK, PLAIT_I64, detail, pl_both(graph, live, condition), PL_NONE);
+    condition = pl_both(graph, scope->rows.branch, condition);
+    if (scope->operands && pl_node_at(graph, condition)->in_operator) {
+        check_in_operator(scope, condition, detail, check);
+        return;
+    }
+    pl_node node = pl_make_node(PL_CHECK, PLAIT_I64, detail,
+                                pl_both(graph, scope->rows.mask, condition), PL_NONE);
     node.ref = pl_add_check(graph, check);
     pl_defer(graph, pl_add_node(graph, node));
+}
+
+/* As an unsigned integer a negative position is past every end, and 32 bits compare faster. */
+void pl_check_position(pl_scope *scope, pl_value position, pl_check check) {
+    pl_graph *graph = scope->graph;
+    pl_value at = pl_convert(graph, position, pl_working_type(position.type));
+    int end = pl_read(graph, PL_SLOT, check.ref, PL_NONE, PLAIT_U64).node;
+    if (at.type == PLAIT_I32) {
+        int most = pl_constant(graph, PLAIT_U64, (uint64_t)INT32_MAX + 1);
+        end = pl_cast(graph, pl_binary(graph, PL_MIN, end, most), PLAIT_U32);
+    }
+    int bits = pl_cast(graph, at.node, pl_node_at(graph, end)->type);
+    check.detail_is_unsigned = at.type == PLAIT_U64;
+    pl_check_rows(scope, pl_binary(graph, PL_AT_MOST, end, bits), at.node, check);
 }

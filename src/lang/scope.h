@@ -3,7 +3,7 @@
 #define PLAIT_LANG_SCOPE_H
 
 #include "lang/parse.h"
-#include "lang/value.h"
+#include "lang/tuple.h"
 
 /* An input or an assigned name. An assigned array is a recipe until something needs it stored. */
 typedef struct pl_symbol {
@@ -11,12 +11,12 @@ typedef struct pl_symbol {
     pl_value value;
     int length;         /* the slot that counts its rows before `mask`; PL_NONE for a scalar */
     int mask;           /* or PL_NONE */
-    int buffer;         /* where it is stored, or PL_NONE */
+    pl_value moved;     /* its value in rows that have moved, if a later stage names it */
     int elementwise_of; /* as in plait_result_info */
     bool is_read;
 } pl_symbol;
 
-/* A pipeline from its start, or from its last reduction. */
+/* A pipeline from its start, or from the last stage that made new rows or a scalar. */
 typedef struct pl_rows {
     int length; /* PL_NONE until an array is named */
     pl_place named_at;
@@ -27,18 +27,35 @@ typedef struct pl_rows {
     int elementwise_of;
     bool is_elementwise;
     bool numbers_matter; /* the result depends on the rows' numbers */
+    bool have_moved;     /* names and `index` mean what was carried along, not these rows' own */
+    bool are_slots;      /* made by a scatter or a histogram, so that no input has them */
     bool has_it;
-    pl_value it;
+    pl_value it, moved_index;
 } pl_rows;
+
+enum { PL_MAX_OPERATOR_FAULTS = 16 };
+
+/* The user's operator that is being lowered. A fault in it is recorded in what it combines, as it
+ * has no row of its own. */
+typedef struct pl_operands {
+    pl_value left, right;
+    int fault_count;
+    struct {
+        int condition, detail;
+        pl_check check;
+    } faults[PL_MAX_OPERATOR_FAULTS];
+} pl_operands;
 
 typedef struct pl_scope {
     pl_graph *graph;
     pl_rows rows;
+    pl_operands *operands; /* or NULL */
     /* Filtered names are first tried fused. If the statement then needs their new row numbers,
      * `must_retry` is set and the program is lowered again with `reads_stored` set for it. */
     bool reads_stored, must_retry;
     int symbol_count;
-    pl_symbol symbols[PLAIT_MAX_BINDINGS + PL_MAX_STATEMENTS];
+    pl_symbol symbols[PLAIT_MAX_BINDINGS + PL_MAX_ASSIGNED];
+    pl_tuples tuples;
 } pl_scope;
 
 bool pl_is_reserved(pl_word name);
@@ -48,21 +65,21 @@ void pl_offer_symbols(const pl_scope *scope, pl_hint *hint);
 /* Starts rows of their own, keeping `it`. */
 void pl_start_rows(pl_scope *scope);
 void pl_join_rows(pl_scope *scope, int length, int mask, pl_place place);
-/* Commits the roots deferred for these rows. */
-void pl_finish_rows(pl_scope *scope);
+/* Commits the roots deferred for these rows, and returns the first stage after them. */
+int pl_finish_rows(pl_scope *scope);
 /* Finishes rows that name no array, and returns the slot that holds the value. */
 int pl_finish_scalar(pl_scope *scope, pl_value value);
+/* The same for each leaf; returns the value as it is read from those slots. */
+pl_value pl_finish_scalars(pl_scope *scope, pl_value value);
 
 /* The symbol's value in the current row. */
 pl_value pl_use_symbol(pl_scope *scope, pl_symbol *symbol, pl_place place);
-/* Defers the store of an array symbol, and sets the buffer's length. */
-void pl_store_symbol(pl_scope *scope, pl_symbol *symbol, int buffer);
-int pl_symbol_buffer(pl_scope *scope, pl_symbol *symbol);
-/* The slot that counts the rows in `mask`; what computes it is deferred. */
-int pl_count_rows(pl_scope *scope, int length, int mask);
-int pl_symbol_length(pl_scope *scope, const pl_symbol *symbol);
+/* What `index` means. */
+pl_value pl_use_index(pl_scope *scope, pl_place place);
 
-/* Faults in the live rows where `condition` holds. `detail` is an i64 or PL_NONE. */
+/* Faults in the live rows where `condition` holds. `detail` is an integer or PL_NONE. */
 void pl_check_rows(pl_scope *scope, int condition, int detail, pl_check check);
+/* Faults unless the integer is at least 0 and less than the slot `check.ref`. */
+void pl_check_position(pl_scope *scope, pl_value position, pl_check check);
 
 #endif

@@ -19,7 +19,11 @@ pl_shape pl_shape_of_integer(pl_wide value) {
 
 pl_value pl_integer_literal(pl_graph *graph, pl_wide integer) {
     plait_type type = integer > INT64_MAX ? PLAIT_U64 : PLAIT_I64;
-    return (pl_value){pl_constant(graph, type, (uint64_t)integer), type, true, integer, integer};
+    return (pl_value){.node = pl_constant(graph, type, (uint64_t)integer),
+                      .type = type,
+                      .is_untyped = true,
+                      .low = integer,
+                      .high = integer};
 }
 
 pl_value pl_real_literal(pl_graph *graph, double real) {
@@ -41,8 +45,11 @@ pl_value pl_number_in_slot(pl_graph *graph, int slot, pl_shape shape) {
 pl_value pl_read(pl_graph *graph, pl_op op, int ref, int position, plait_type type) {
     pl_node node = pl_make_node(op, pl_working_type(type), position, PL_NONE, PL_NONE);
     node.ref = ref;
-    int read = pl_add_node(graph, node);
-    return pl_typed(type == PLAIT_BOOL ? pl_truth(graph, pl_typed(read, PLAIT_I32)) : read, type);
+    return pl_from_stored(graph, pl_add_node(graph, node), type);
+}
+
+pl_value pl_from_stored(pl_graph *graph, int node, plait_type type) {
+    return pl_typed(type == PLAIT_BOOL ? pl_truth(graph, pl_typed(node, PLAIT_I32)) : node, type);
 }
 
 int pl_storable(pl_graph *graph, pl_value value) {

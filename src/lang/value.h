@@ -9,7 +9,9 @@ typedef struct pl_value {
     plait_type type;
     /* A literal or a number. It is held as i64, u64 or f64 until it meets a type to take. */
     bool is_untyped;
-    pl_wide low, high; /* what an untyped integer may be; equal for a literal */
+    uint8_t part_count;  /* if it is not 0, this is a tuple, and only `first_part` matters */
+    uint16_t first_part; /* in its pl_tuples */
+    pl_wide low, high;   /* what an untyped integer may be; equal for a literal */
 } pl_value;
 
 static inline pl_value pl_typed(int node, plait_type type) {
@@ -26,8 +28,13 @@ pl_value pl_number_in_slot(pl_graph *graph, int slot, pl_shape shape);
 
 /* A node that reads a slot or a buffer, as a value of the type kept there. */
 pl_value pl_read(pl_graph *graph, pl_op op, int ref, int position, plait_type type);
+static inline pl_value pl_row_number(pl_graph *graph) {
+    return pl_read(graph, PL_INDEX, 0, PL_NONE, PLAIT_I64);
+}
 /* The node to put in a slot or a buffer; a bool becomes 0 or 1. */
 int pl_storable(pl_graph *graph, pl_value value);
+/* The way back. */
+pl_value pl_from_stored(pl_graph *graph, int node, plait_type type);
 
 /* What a cast does. */
 pl_value pl_convert(pl_graph *graph, pl_value value, plait_type type);

@@ -22,6 +22,11 @@ static double time_per_row(const pl_node *node) {
     case PL_GATHER:
     case PL_RANDOM:
         return 0.8;
+    case PL_SEARCH:
+        return 10;
+    case PL_PART:
+    case PL_TALLY:
+        return 0.4;
     case PL_DIV:
     case PL_REM:
     case PL_SQRT:

@@ -67,5 +67,26 @@ static size_t NAME(compress)(void *out, const void *values, const uint64_t *mask
     return written;
 }
 
-static const pl_move_loops NAME(moves) = {NAME(fill), NAME(loop_copy), NAME(select),
-                                          NAME(compress)};
+#define EVERY_OTHER(lane, first) (2 * (lane) + (first))
+#define IN_TURN(lane, half) ((lane) % 2 * LANES + (half)*LANES / 2 + (lane) / 2)
+
+static void NAME(alternate)(void *out, const void *pairs, size_t blocks, bool seconds) {
+#pragma GCC unroll 4
+    for (size_t i = 0; i < blocks * VECTORS; i++) {
+        V a = NAME(load_at)(pairs, 2 * i), b = NAME(load_at)(pairs, 2 * i + 1);
+        NAME(store_at)
+        (out, i, seconds ? SHUFFLE(a, b, EVERY_OTHER, 1) : SHUFFLE(a, b, EVERY_OTHER, 0));
+    }
+}
+
+static void NAME(interleave)(void *pairs, const void *firsts, const void *seconds, size_t blocks) {
+#pragma GCC unroll 4
+    for (size_t i = 0; i < blocks * VECTORS; i++) {
+        V a = NAME(load_at)(firsts, i), b = NAME(load_at)(seconds, i);
+        NAME(store_at)(pairs, 2 * i, SHUFFLE(a, b, IN_TURN, 0));
+        NAME(store_at)(pairs, 2 * i + 1, SHUFFLE(a, b, IN_TURN, 1));
+    }
+}
+
+static const pl_move_loops NAME(moves) = {NAME(fill),     NAME(loop_copy), NAME(select),
+                                          NAME(compress), NAME(alternate), NAME(interleave)};

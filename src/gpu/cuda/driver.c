@@ -71,7 +71,8 @@ static plait_status describe(int ordinal, pl_device_facts *facts) {
                                .groups_may_wait = true,
                                .has_f64 = true,
                                .has_denormals = true,
-                               .has_exact_divide = true};
+                               .has_exact_divide = true,
+                               .has_wide_atomics = true};
     pl_nvrtc_describe(device.nvrtc, device.architecture, facts->compiler, sizeof facts->compiler);
     snprintf(facts->description, sizeof facts->description,
              "%s, sm_%d, %d multiprocessors, %zu MiB", name, device.architecture, facts->processors,
@@ -251,8 +252,9 @@ static plait_status build(pl_device *device, const char *source, pl_binary *bina
     return status;
 }
 
-static plait_status clear(pl_device *device, int queue, void *memory, size_t bytes) {
-    return pl_cuda_check(pl_cuda.cuMemsetD8Async(memory, 0, bytes, device->streams[queue]),
+static plait_status clear(pl_device *device, int queue, const pl_view *what, size_t bytes) {
+    return pl_cuda_check(pl_cuda.cuMemsetD8Async((char *)what->memory + what->offset, 0, bytes,
+                                                 device->streams[queue]),
                          "clear memory");
 }
 

@@ -49,6 +49,9 @@ typedef double f64;
 #define raise_to(address, value) atomicMax(address, value)
 #define fetch_and_add(address, value) atomicAdd(address, value)
 #define set_bits(address, bits) atomicOr(address, bits)
+#define flip_bits(address, bits) atomicXor(address, bits)
+#define add_wide(address, value) atomicAdd(address, value)
+#define raise_wide_to(address, value) atomicMax(address, value)
 /* A value that a word being raised from 0 has had. */
 #define glimpse(address) read_shared(address)
 

@@ -11,6 +11,8 @@
 #define RUN_ROWS (LANES * SPAN)
 #define TILE_ROWS (THREADS * ROWS)
 
+#define TABLES_SIZE (TALLIES ? TALLIES * TABLE_SIZE : 1) /* in u64 */
+
 #define lane_number() (thread_number() & (LANES - 1))
 
 /* A warp's local memory. */
@@ -91,3 +93,5 @@ INLINE void note_fault(fault_t *fault, u64 row, int check, u64 detail) {
         fault->detail = detail;
     }
 }
+
+#include "gpu/kernels/tally.cl"

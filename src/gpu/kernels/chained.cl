@@ -15,11 +15,12 @@ typedef struct {
     fold_t warp_totals[3][WARPS]; /* for even phases, odd phases, and the tile ahead */
     ends_t ends;
     u32 ticket, lowest_fault;
+    u64 tables[TABLES_SIZE];
 } group_t;
 
 /* Groups may start in any order, but one that has a ticket is running and can be waited for. */
-INLINE u32 take_ticket(GLOBAL board_t *board, LOCAL group_t *group) {
-    if (words_in(0) == 0 || group_count() == 1)
+INLINE u32 take_ticket(phase_t first, GLOBAL board_t *board, LOCAL group_t *group) {
+    if (words_in(first) == 0 || group_count() == 1)
         return group_number();
     if (thread_number() == 0)
         group->ticket = count_round(&board->tickets, group_count() - 1);
@@ -31,11 +32,11 @@ INLINE void load_tile(work_t *work, u32 tile, u64 rows, bool is_last_use) {
     load_rows(work, (u64)tile * TILE_ROWS, rows - (u64)tile * TILE_ROWS, is_last_use);
 }
 
-INLINE void fold_phase(int phase, work_t *work, tree_t tree, u32 tile, LOCAL group_t *group,
+INLINE void fold_phase(phase_t phase, work_t *work, tree_t tree, u32 tile, LOCAL group_t *group,
                        bool is_in_place) {
     if (words_in(phase) == 0)
         return;
-    LOCAL fold_t *warp_totals = group->warp_totals[phase % 2];
+    LOCAL fold_t *warp_totals = group->warp_totals[phase.number % 2];
     total_warp(phase, work, warp_totals);
     group_barrier();
     ends_t ends;
@@ -49,7 +50,7 @@ INLINE void fold_phase(int phase, work_t *work, tree_t tree, u32 tile, LOCAL gro
             publish(phase, work->warp, tree, tile, warp_totals);
         }
         /* The last phase has only reductions, which the last tile reports. */
-        if (phase == PHASES - 1 && tile != tree.tiles - 1)
+        if (phase.number == PHASES - 1 && tile != tree.tiles - 1)
             return;
         if (work->warp.number == 0)
             look_back(phase, work->warp, tree, tile, &group->ends);
@@ -60,23 +61,25 @@ INLINE void fold_phase(int phase, work_t *work, tree_t tree, u32 tile, LOCAL gro
 }
 
 INLINE void total_first_phase(work_t *work, LOCAL fold_t *warp_totals) {
+    phase_t first = phase_at(work->inputs, 0);
     UNROLLED
     for (int run = 0; run < RUNS; run++)
-        evaluate_run(0, work, run);
-    total_warp(0, work, warp_totals);
+        evaluate_run(first, work, run);
+    total_warp(first, work, warp_totals);
 }
 
 /* The first phase of the tile `lag` behind the ticket. False if there is no such tile. */
 INLINE bool fold_behind(work_t *work, tree_t tree, u32 ticket, u32 lag, u64 rows,
                         LOCAL group_t *group) {
     bool has_ahead = ticket < tree.tiles, has_behind = ticket >= lag;
+    phase_t first = phase_at(work->inputs, 0);
     work_t ahead = *work;
     if (has_ahead)
         load_tile(&ahead, ticket, rows, false);
     if (has_behind) {
         load_tile(work, ticket - lag, rows, true);
         if (work->warp.number == 0)
-            look_back(0, work->warp, tree, ticket - lag, &group->ends);
+            look_back(first, work->warp, tree, ticket - lag, &group->ends);
         total_first_phase(work, group->warp_totals[0]);
     }
     /* No row follows a partial tile, so its total may as well include the rows past the end. */
@@ -85,14 +88,14 @@ INLINE bool fold_behind(work_t *work, tree_t tree, u32 ticket, u32 lag, u64 rows
         total_first_phase(&ahead, group->warp_totals[2]);
     group_barrier();
     if (has_ahead && work->warp.number == WARPS - 1)
-        publish(0, work->warp, tree, ticket, group->warp_totals[2]);
+        publish(first, work->warp, tree, ticket, group->warp_totals[2]);
     if (!has_behind)
         return false;
     /* Only now is it known that the tile has been totalled, so that it may be overwritten. */
     UNROLLED
     for (int run = 0; run < RUNS; run++)
-        store(0, work->inputs, &work->rows, work->part, run, work->warp);
-    descend(0, work, group->warp_totals[0], group->ends);
+        store(first, &work->rows, work->part, run, work->warp);
+    descend(first, work, group->warp_totals[0], group->ends);
     return true;
 }
 
@@ -105,31 +108,42 @@ INLINE void signal_finished(GLOBAL mailbox_t *mailbox, u32 stamp) {
     *(volatile GLOBAL u32 *)&mailbox->finished[group_number()] = stamp;
 }
 
-#define FOLD_PHASE(phase) fold_phase(phase, &work, tree, tile, &group, is_in_place);
+#define FOLD_PHASE(number) \
+    fold_phase(phase_at(&inputs, number), &work, tree, tile, &group, is_in_place);
 
-KERNEL run_pass(GLOBAL board_t *board, GLOBAL mailbox_t *mailbox, u64 rows, u64 stamp, u64 lag,
+/* `stride` is the lag when looking ahead, and otherwise the tiles that each group takes. */
+KERNEL run_pass(GLOBAL board_t *board, GLOBAL mailbox_t *mailbox, u64 rows, u64 stamp, u64 stride,
                 u64 flags INPUT_PARAMETERS) {
     DECLARE_LOCAL group_t group;
     inputs_t inputs;
     READ_PARAMETERS(inputs);
     inputs.first_row = 0;
+    inputs.tables = group.tables;
     compute_uniforms(&inputs);
     u32 tiles = (u32)((rows - 1) / TILE_ROWS + 1);
     tree_t tree = {(GLOBAL u64 *)tree_on(board, tiles), tiles, (u32)stamp};
-    u32 ticket = take_ticket(board, &group), tile = ticket - (u32)lag;
+    u32 ticket = take_ticket(phase_at(&inputs, 0), board, &group);
+    u32 tile = LOOKS_AHEAD ? ticket - (u32)stride : ticket * (TAKES_TILES ? (u32)stride : 1);
     bool is_in_place = HAS_MASKED_STORE && !LOOKS_AHEAD && (flags & IS_IN_PLACE);
 
     work_t work;
     set_up_work(&work, &inputs, mailbox->totals, group.stagings, true);
+    clear_tables(&inputs);
 #if LOOKS_AHEAD
-    if (!fold_behind(&work, tree, ticket, (u32)lag, rows, &group))
+    if (!fold_behind(&work, tree, ticket, (u32)stride, rows, &group))
         return;
     FOLD_PHASE(1)
+#elif TAKES_TILES
+    for (u32 next = tile; next < tile + (u32)stride && next < tiles; next++) {
+        load_tile(&work, next, rows, true);
+        finish_first_phase(&work);
+    }
 #else
     load_tile(&work, tile, rows, true);
     finish_first_phase(&work);
     EACH_PHASE(FOLD_PHASE)
 #endif
+    merge_tables(&inputs);
     if (report_fault(work.fault, board, tile, &group.lowest_fault)) {
         mailbox->faulted = 1;
         result_fence();

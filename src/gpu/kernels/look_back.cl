@@ -10,21 +10,21 @@ typedef struct {
     u32 tiles, stamp;
 } tree_t;
 
-INLINE int words_before(int phase) {
+INLINE int words_before(phase_t phase) {
     int words = 0;
     UNROLLED
     for (int earlier = 0; earlier < PHASES; earlier++)
-        words += earlier < phase ? words_in(earlier) : 0;
+        words += earlier < phase.number ? words_in(phase_at(phase.inputs, earlier)) : 0;
     return words;
 }
 
-INLINE GLOBAL u64 *entry_at(int phase, tree_t tree, int level, u32 position) {
+INLINE GLOBAL u64 *entry_at(phase_t phase, tree_t tree, int level, u32 position) {
     /* Each level takes half of the room that is left. */
     u64 entries = 2 * (u64)tree.tiles, start = entries - (entries >> level);
     return tree.words + words_before(phase) * entries + (start + position) * words_in(phase);
 }
 
-INLINE bool try_to_read(int phase, tree_t tree, int level, u32 position, fold_t *total) {
+INLINE bool try_to_read(phase_t phase, tree_t tree, int level, u32 position, fold_t *total) {
     bool is_published = true;
     UNROLLED
     for (int i = 0; i < words_in(phase); i++) {
@@ -36,14 +36,14 @@ INLINE bool try_to_read(int phase, tree_t tree, int level, u32 position, fold_t 
 }
 
 /* The lanes leave together. */
-INLINE void wait_to_read(int phase, tree_t tree, int level, u32 position, fold_t *total,
+INLINE void wait_to_read(phase_t phase, tree_t tree, int level, u32 position, fold_t *total,
                          bool has_it) {
     while (!in_all_lanes(has_it))
         has_it = has_it || try_to_read(phase, tree, level, position, total);
 }
 
 /* For one whole warp. */
-INLINE void publish(int phase, warp_t warp, tree_t tree, u32 position,
+INLINE void publish(phase_t phase, warp_t warp, tree_t tree, u32 position,
                     const LOCAL fold_t *warp_totals) {
     fold_t total = total_of_tile(phase, warp, warp_totals);
     for (int level = 0;; level++, position /= LANES) {
@@ -62,7 +62,7 @@ INLINE void publish(int phase, warp_t warp, tree_t tree, u32 position,
 }
 
 /* Where order is free, each lane can add up its own siblings, and the end is not needed. */
-INLINE fold_t total_before(int phase, warp_t warp, tree_t tree, u32 tile) {
+INLINE fold_t total_before(phase_t phase, warp_t warp, tree_t tree, u32 tile) {
     fold_t total;
     for (bool has_all = false; !in_all_lanes(has_all);) {
         total = identity(phase);
@@ -80,7 +80,7 @@ INLINE fold_t total_before(int phase, warp_t warp, tree_t tree, u32 tile) {
     return total_of_lanes(phase, warp, total, LANES);
 }
 
-INLINE ends_t ends_in_order(int phase, warp_t warp, tree_t tree, u32 tile) {
+INLINE ends_t ends_in_order(phase_t phase, warp_t warp, tree_t tree, u32 tile) {
     /* All levels are asked for before any is waited for. */
     fold_t siblings[LEVELS];
     bool has_sibling[LEVELS], ends_node = true;
@@ -111,7 +111,7 @@ INLINE ends_t ends_in_order(int phase, warp_t warp, tree_t tree, u32 tile) {
 }
 
 /* For one whole warp. It also waits for the tile's own total. */
-INLINE void look_back(int phase, warp_t warp, tree_t tree, u32 tile, LOCAL ends_t *result) {
+INLINE void look_back(phase_t phase, warp_t warp, tree_t tree, u32 tile, LOCAL ends_t *result) {
     ends_t ends;
     if (is_ordered(phase))
         ends = ends_in_order(phase, warp, tree, tile);

@@ -26,6 +26,18 @@ INLINE void JOIN(load, STORED)(const GLOBAL STORED *buffer, part_t part, bool is
         values[i] = exists(part, i) ? own[offset_of(i)] : 0;
 }
 
+/* `values` is what the load gave. A later chunk's buffer has one element before its start. */
+INLINE void JOIN(load_earlier, STORED)(const GLOBAL STORED *buffer, part_t part,
+                                       bool is_later_chunk, const WORKING *values,
+                                       WORKING *earlier) {
+    const GLOBAL STORED *own = buffer + part.first;
+    UNROLLED
+    for (int i = 0; i < ROWS; i++) {
+        bool is_there = (i > 0 || part.first > 0 || is_later_chunk) && exists(part, i);
+        earlier[i] = i % SPAN ? values[i - 1] : is_there ? own[offset_of(i) - 1] : 0;
+    }
+}
+
 INLINE WORKING JOIN(gather, STORED)(const GLOBAL STORED *buffer, u64 count, u64 position) {
     return position < count ? buffer[position] : 0;
 }
@@ -52,8 +64,8 @@ INLINE void JOIN(store, STORED)(GLOBAL STORED *buffer, part_t part, int run,
 }
 
 /* Stores a run's kept rows. They are packed in local memory, PACKED_RUNS runs at a time, so that
- * neighbouring lanes write neighbouring elements. */
-INLINE void JOIN(store_kept, STORED)(GLOBAL STORED *buffer, u64 capacity, int run,
+ * neighbouring lanes write neighbouring elements. The first `skipped`, 0 or 1, are left out. */
+INLINE void JOIN(store_kept, STORED)(GLOBAL STORED *buffer, u64 capacity, u32 skipped, int run,
                                      const WORKING *values, const bool *is_kept,
                                      const count_t *positions, warp_t warp) {
     LOCAL STORED *packed = (LOCAL STORED *)warp.staging->packed;
@@ -73,15 +85,18 @@ INLINE void JOIN(store_kept, STORED)(GLOBAL STORED *buffer, u64 capacity, int ru
         start |= (count_t)((u64)read_lane(warp, (u32)((u64)own_first >> 32), 0) << 32);
     count_t end =
         start + read_lane(warp, (u32)(positions[last] - start) + is_kept[last], LANES - 1);
+    capacity += skipped;
     if (end > capacity)
         end = start > capacity ? start : (count_t)capacity;
     warp_barrier();
-    GLOBAL STORED *to = buffer + start + lane_number();
+    GLOBAL STORED *to = buffer + start + lane_number() - skipped;
     int left = (int)(end - start) - lane_number();
     UNROLLED
     for (int i = 0; i < PACKED_RUNS * RUN_ROWS; i += LANES) {
+        if (LANES > 1 && i % (4 * LANES) == 2 * LANES && i >= (int)(end - start))
+            break;
         STORED element = packed[i + lane_number()];
-        if (i < left)
+        if (i < left && (i > 0 || start + lane_number() >= skipped))
             write_once(to + i, element);
     }
     warp_barrier();

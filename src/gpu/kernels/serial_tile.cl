@@ -4,6 +4,7 @@
 typedef struct {
     staging_t stagings[1];
     u32 lowest_fault;
+    u64 tables[TABLES_SIZE];
 } group_t;
 
 /* A phase's place in the fixed order. Like a binary counter of spans, it has a block for each set
@@ -18,7 +19,8 @@ typedef struct {
 } progress_t;
 
 /* Returns the total after one more span. */
-INLINE fold_t add_span(int phase, blocks_t *blocks, u32 spans_done, fold_t before, fold_t total) {
+INLINE fold_t add_span(phase_t phase, blocks_t *blocks, u32 spans_done, fold_t before,
+                       fold_t total) {
     if (is_ordered(phase)) {
         int level = 0;
         for (; spans_done >> level & 1; level++) {
@@ -31,23 +33,23 @@ INLINE fold_t add_span(int phase, blocks_t *blocks, u32 spans_done, fold_t befor
     return combine(phase, before, total);
 }
 
-INLINE void fold_phase(int phase, work_t *work, step_t own, progress_t *progress,
+INLINE void fold_phase(phase_t phase, work_t *work, step_t own, progress_t *progress,
                        blocks_t *blocks) {
-    if (words_in(phase) == 0 || phase > own.stop)
+    if (words_in(phase) == 0 || phase.number > own.stop)
         return;
     fold_t span_blocks[SPAN], total = total_of_span(phase, work, 0, span_blocks);
     ends_t span;
-    span.before = progress->running[phase];
-    span.after = progress->running[phase] =
-        add_span(phase, &blocks[phase], progress->spans_done, span.before, total);
-    if (phase == own.stop)
+    span.before = progress->running[phase.number];
+    span.after = progress->running[phase.number] =
+        add_span(phase, &blocks[phase.number], progress->spans_done, span.before, total);
+    if (phase.number == own.stop)
         return;
     if (progress->spans_done + 1 == progress->spans && !own.is_alone)
-        span.after = progress->tile_after[phase];
+        span.after = progress->tile_after[phase.number];
     descend_span(phase, work, 0, span_blocks, span);
 }
 
-#define FOLD_PHASE(phase) fold_phase(phase, work, own, progress, blocks);
+#define FOLD_PHASE(number) fold_phase(phase_at(work->inputs, number), work, own, progress, blocks);
 
 INLINE void run_span(work_t *work, step_t own, progress_t *progress, blocks_t *blocks, u64 start,
                      u64 left) {
@@ -73,9 +75,9 @@ INLINE void run_whole_spans(work_t *work, step_t own, int stop, progress_t *prog
         run_span(work, own, progress, blocks, start, SPAN + 1);
 }
 
-#define RUN_IF_STOPPING_AT(phase)                                           \
-    if (words_in(phase) > 0 && own.stop == phase)                           \
-        run_whole_spans(work, own, phase, &progress, blocks, start, limit); \
+#define RUN_IF_STOPPING_AT(number)                                           \
+    if (words_in(phase_at(work->inputs, number)) > 0 && own.stop == number)  \
+        run_whole_spans(work, own, number, &progress, blocks, start, limit); \
     else
 
 INLINE void run_tile(work_t *work, step_t own, LOCAL group_t *group) {
@@ -84,12 +86,13 @@ INLINE void run_tile(work_t *work, step_t own, LOCAL group_t *group) {
     progress.spans_done = 0;
     progress.spans = (u32)(own.tile_rows / SPAN);
     UNROLLED
-    for (int phase = 0; phase < PHASES; phase++) {
+    for (int number = 0; number < PHASES; number++) {
+        phase_t phase = phase_at(work->inputs, number);
         ends_t ends = {identity(phase), identity(phase)};
-        if (words_in(phase) > 0 && phase < own.stop && !own.is_alone)
+        if (words_in(phase) > 0 && phase.number < own.stop && !own.is_alone)
             ends = ends_of_tile(phase, own);
-        progress.running[phase] = ends.before;
-        progress.tile_after[phase] = ends.after;
+        progress.running[phase.number] = ends.before;
+        progress.tile_after[phase.number] = ends.after;
     }
 
     /* All but the launch's last span are known to be whole, which drops their tests of each row. */
@@ -101,10 +104,11 @@ INLINE void run_tile(work_t *work, step_t own, LOCAL group_t *group) {
         run_span(work, own, &progress, blocks, limit, own.rows - limit);
 
     UNROLLED
-    for (int phase = 0; phase < PHASES; phase++) {
-        if (words_in(phase) > 0 && phase == own.stop)
-            entries_of(phase, own.board, own.tiles)[own.tile] = progress.running[phase];
+    for (int number = 0; number < PHASES; number++) {
+        phase_t phase = phase_at(work->inputs, number);
+        if (words_in(phase) > 0 && phase.number == own.stop)
+            entries_of(phase, own.board, own.tiles)[own.tile] = progress.running[phase.number];
         if (!is_ordered(phase) && own.is_alone)
-            report_totals(phase, work->results, progress.running[phase]);
+            report_totals(phase, work->results, progress.running[phase.number]);
     }
 }

@@ -9,7 +9,7 @@ INLINE u32 nodes_over(u32 count) {
     return (count + FAN - 1) / FAN;
 }
 
-INLINE fold_t read_node(int phase, const GLOBAL fold_t *level, u32 count, u32 node,
+INLINE fold_t read_node(phase_t phase, const GLOBAL fold_t *level, u32 count, u32 node,
                         fold_t *blocks) {
     UNROLLED
     for (int i = 0; i < FAN; i++) {
@@ -19,7 +19,7 @@ INLINE fold_t read_node(int phase, const GLOBAL fold_t *level, u32 count, u32 no
     return blocks[FAN - 1];
 }
 
-INLINE fold_t total_of_chunks(int phase, const GLOBAL fold_t *carry, u64 chunks) {
+INLINE fold_t total_of_chunks(phase_t phase, const GLOBAL fold_t *carry, u64 chunks) {
     fold_t total = identity(phase);
     int levels = 0;
     while (chunks >> levels)
@@ -33,7 +33,7 @@ INLINE fold_t total_of_chunks(int phase, const GLOBAL fold_t *carry, u64 chunks)
 
 /* The carry holds a total for each set bit of the number of chunks done. Counts are left out of
  * it: each chunk numbers its kept rows from 0, and the host adds them up. */
-INLINE ends_t carry_on(int phase, GLOBAL fold_t *carry, u64 chunk, fold_t total) {
+INLINE ends_t carry_on(phase_t phase, GLOBAL fold_t *carry, u64 chunk, fold_t total) {
     ends_t ends;
     ends.before = total_of_chunks(phase, carry, chunk);
     fold_t block = with_counts_of(phase, total, identity(phase));
@@ -45,7 +45,7 @@ INLINE ends_t carry_on(int phase, GLOBAL fold_t *carry, u64 chunk, fold_t total)
     return ends;
 }
 
-INLINE void spread(int phase, GLOBAL board_t *board, GLOBAL fold_t *carry, u32 tiles, u64 chunk,
+INLINE void spread(phase_t phase, GLOBAL board_t *board, GLOBAL fold_t *carry, u32 tiles, u64 chunk,
                    bool is_whole_chunk, LOCAL fold_t *after) {
     GLOBAL fold_t *level = entries_of(phase, board, tiles);
     fold_t blocks[FAN], starts[FAN + 1];
@@ -59,7 +59,7 @@ INLINE void spread(int phase, GLOBAL board_t *board, GLOBAL fold_t *carry, u32 t
         fold_t total = level[0];
         ends_t ends = {identity(phase), identity(phase)};
         if (is_whole_chunk || chunk > 0)
-            ends = carry_on(phase, carry + phase * CARRY_ENTRIES, chunk, total);
+            ends = carry_on(phase, carry + phase.number * CARRY_ENTRIES, chunk, total);
         level[0] = ends.before;
         level[1] = *after = is_whole_chunk ? ends.after : combine(phase, ends.before, total);
     }
@@ -88,12 +88,15 @@ INLINE void spread(int phase, GLOBAL board_t *board, GLOBAL fold_t *carry, u32 t
         report_totals(phase, board->totals, level[tiles]);
 }
 
-#define SPREAD_PHASE(number)                     \
-    if (phase == number && words_in(number) > 0) \
-        spread(number, board, carry, (u32)tiles, chunk, is_whole_chunk, &after);
+#define SPREAD_PHASE(number)                                        \
+    if (phase == number && words_in(phase_at(&inputs, number)) > 0) \
+        spread(phase_at(&inputs, number), board, carry, (u32)tiles, chunk, is_whole_chunk, &after);
 
 KERNEL spread_totals(GLOBAL board_t *board, GLOBAL fold_t *carry, u64 tiles, u64 phase, u64 chunk,
-                     u64 is_whole_chunk) {
+                     u64 is_whole_chunk INPUT_PARAMETERS) {
     DECLARE_LOCAL fold_t after;
+    inputs_t inputs;
+    READ_PARAMETERS(inputs);
+    compute_uniforms(&inputs);
     EACH_PHASE(SPREAD_PHASE)
 }

@@ -15,11 +15,11 @@ typedef struct {
 } step_t;
 
 /* A phase's tile totals, or after spread_totals their prefixes, with one more for the end. */
-INLINE GLOBAL fold_t *entries_of(int phase, GLOBAL board_t *board, u32 tiles) {
-    return (GLOBAL fold_t *)tree_on(board, tiles) + phase * TREE_ENTRIES(tiles);
+INLINE GLOBAL fold_t *entries_of(phase_t phase, GLOBAL board_t *board, u32 tiles) {
+    return (GLOBAL fold_t *)tree_on(board, tiles) + phase.number * TREE_ENTRIES(tiles);
 }
 
-INLINE ends_t ends_of_tile(int phase, step_t own) {
+INLINE ends_t ends_of_tile(phase_t phase, step_t own) {
     GLOBAL fold_t *prefixes = entries_of(phase, own.board, own.tiles) + own.tile;
     ends_t ends;
     ends.before = prefixes[0];
@@ -41,6 +41,7 @@ KERNEL run_pass(GLOBAL board_t *board, u64 rows, u64 first_row, u64 tile_rows, u
     inputs_t inputs;
     READ_PARAMETERS(inputs);
     inputs.first_row = first_row;
+    inputs.tables = group.tables;
     compute_uniforms(&inputs);
     work_t work;
     set_up_work(&work, &inputs, board->totals, group.stagings, stop >= PHASES - 1);
@@ -51,7 +52,11 @@ KERNEL run_pass(GLOBAL board_t *board, u64 rows, u64 first_row, u64 tile_rows, u
     step_t own = {board,     rows,         LANES == 1 ? tile_rows : TILE_ROWS, tile, 0,
                   (int)stop, stop > PHASES};
     own.tiles = (u32)((rows - 1) / own.tile_rows + 1);
-    run_tile(&work, own, &group);
     if (work.has_effects)
+        clear_tables(&inputs);
+    run_tile(&work, own, &group);
+    if (work.has_effects) {
+        merge_tables(&inputs);
         report_fault(work.fault, board, tile, &group.lowest_fault);
+    }
 }

@@ -5,7 +5,7 @@
 
 #define LANE_BITS (LANES == 32 ? 5 : 4)
 
-INLINE fold_t fold_of_lane(int phase, warp_t warp, fold_t fold, int lane) {
+INLINE fold_t fold_of_lane(phase_t phase, warp_t warp, fold_t fold, int lane) {
     UNROLLED
     for (int i = 0; i < words_in(phase); i++)
         fold.words[i] = read_lane(warp, fold.words[i], lane);
@@ -13,7 +13,7 @@ INLINE fold_t fold_of_lane(int phase, warp_t warp, fold_t fold, int lane) {
 }
 
 /* Joins each lane's total with that of the lane across `bit`, which it returns. */
-INLINE fold_t climb(int phase, warp_t warp, fold_t *total, int bit) {
+INLINE fold_t climb(phase_t phase, warp_t warp, fold_t *total, int bit) {
     fold_t own = *total, sibling = own;
     UNROLLED
     for (int i = 0; i < words_in(phase); i++)
@@ -24,7 +24,7 @@ INLINE fold_t climb(int phase, warp_t warp, fold_t *total, int bit) {
 }
 
 /* Of each `width` neighbouring lanes. */
-INLINE fold_t total_of_lanes(int phase, warp_t warp, fold_t value, int width) {
+INLINE fold_t total_of_lanes(phase_t phase, warp_t warp, fold_t value, int width) {
     UNROLLED
     for (int bit = 1; bit < width; bit *= 2)
         climb(phase, warp, &value, bit);
@@ -32,7 +32,7 @@ INLINE fold_t total_of_lanes(int phase, warp_t warp, fold_t value, int width) {
 }
 
 /* Returns the total before each lane, going on from `before`. `*value` becomes the lanes' total. */
-INLINE fold_t scan_lanes(int phase, warp_t warp, fold_t *value, fold_t before, int width) {
+INLINE fold_t scan_lanes(phase_t phase, warp_t warp, fold_t *value, fold_t before, int width) {
     fold_t siblings[LANE_BITS];
     UNROLLED
     for (int level = 0; level < LANE_BITS; level++) {
@@ -48,7 +48,7 @@ INLINE fold_t scan_lanes(int phase, warp_t warp, fold_t *value, fold_t before, i
 }
 
 /* Leaves the warp's total in its place among `warp_totals`. */
-INLINE void total_warp(int phase, const work_t *work, LOCAL fold_t *warp_totals) {
+INLINE void total_warp(phase_t phase, const work_t *work, LOCAL fold_t *warp_totals) {
     fold_t runs[RUNS], blocks[SPAN];
     UNROLLED
     for (int run = 0; run < RUNS; run++) {
@@ -63,11 +63,11 @@ INLINE void total_warp(int phase, const work_t *work, LOCAL fold_t *warp_totals)
         warp_totals[work->warp.number] = runs[RUNS - 1];
 }
 
-INLINE fold_t total_of_tile(int phase, warp_t warp, const LOCAL fold_t *warp_totals) {
+INLINE fold_t total_of_tile(phase_t phase, warp_t warp, const LOCAL fold_t *warp_totals) {
     return total_of_lanes(phase, warp, warp_totals[lane_number() % WARPS], WARPS);
 }
 
-INLINE ends_t ends_of_only_tile(int phase, warp_t warp, const LOCAL fold_t *warp_totals) {
+INLINE ends_t ends_of_only_tile(phase_t phase, warp_t warp, const LOCAL fold_t *warp_totals) {
     ends_t ends;
     ends.before = identity(phase);
     ends.after = combine(phase, ends.before, total_of_tile(phase, warp, warp_totals));
@@ -75,7 +75,7 @@ INLINE ends_t ends_of_only_tile(int phase, warp_t warp, const LOCAL fold_t *warp
 }
 
 /* Gives each row its prefixes for `phase`, and takes it through the next phase. */
-INLINE void descend(int phase, work_t *work, const LOCAL fold_t *warp_totals, ends_t tile) {
+INLINE void descend(phase_t phase, work_t *work, const LOCAL fold_t *warp_totals, ends_t tile) {
     warp_t warp = work->warp;
     fold_t total = warp_totals[lane_number() % WARPS];
     fold_t warp_starts = scan_lanes(phase, warp, &total, tile.before, WARPS);

@@ -1,5 +1,10 @@
 /* What one thread does with its own rows, in every kind of kernel. */
 
+INLINE phase_t phase_at(const inputs_t *inputs, int number) {
+    phase_t phase = {number, inputs};
+    return phase;
+}
+
 typedef struct {
     fold_t before, after; /* the totals at the two ends of some rows */
 } ends_t;
@@ -30,27 +35,27 @@ INLINE void load_rows(work_t *work, u64 start, u64 left, bool is_last_use) {
     load(work->inputs, &work->rows, work->part, is_last_use);
 }
 
-INLINE void evaluate_run(int phase, work_t *work, int run) {
+INLINE void evaluate_run(phase_t phase, work_t *work, int run) {
     UNROLLED
     for (int i = run * SPAN; i < (run + 1) * SPAN; i++)
-        evaluate(phase, work->inputs, &work->rows, work->part, i, &work->fault);
+        evaluate(phase, &work->rows, work->part, i, &work->fault);
 }
 
-INLINE void finish_run(int phase, work_t *work, int run) {
+INLINE void finish_run(phase_t phase, work_t *work, int run) {
     evaluate_run(phase, work, run);
     if (work->has_effects)
-        store(phase, work->inputs, &work->rows, work->part, run, work->warp);
+        store(phase, &work->rows, work->part, run, work->warp);
 }
 
 INLINE void finish_first_phase(work_t *work) {
     UNROLLED
     for (int run = 0; run < RUNS; run++)
-        finish_run(0, work, run);
+        finish_run(phase_at(work->inputs, 0), work, run);
 }
 
 /* Makes totals[i] that of the largest aligned block ending at i, if those below it are so already.
  * Returns the block's length. */
-INLINE int close_blocks(int phase, fold_t *totals, int i, int count) {
+INLINE int close_blocks(phase_t phase, fold_t *totals, int i, int count) {
     int rows = (i + 1) & -(i + 1);
     UNROLLED
     for (int half_rows = 1; half_rows < count; half_rows *= 2) {
@@ -61,16 +66,16 @@ INLINE int close_blocks(int phase, fold_t *totals, int i, int count) {
 }
 
 /* From such blocks and starts[0], finds the total before each later entry, and after the last. */
-INLINE void find_starts(int phase, const fold_t *blocks, fold_t *starts, int count) {
+INLINE void find_starts(phase_t phase, const fold_t *blocks, fold_t *starts, int count) {
     UNROLLED
     for (int i = 0; i < count; i++)
         starts[i + 1] = combine(phase, starts[i & (i + 1)], blocks[i]);
 }
 
-INLINE fold_t total_of_span(int phase, const work_t *work, int run, fold_t *blocks) {
+INLINE fold_t total_of_span(phase_t phase, const work_t *work, int run, fold_t *blocks) {
     UNROLLED
     for (int i = 0; i < SPAN; i++) {
-        blocks[i] = term(phase, work->inputs, &work->rows, work->part, run * SPAN + i);
+        blocks[i] = term(phase, &work->rows, work->part, run * SPAN + i);
         close_blocks(phase, blocks, i, SPAN);
     }
     return blocks[SPAN - 1];
@@ -78,7 +83,7 @@ INLINE fold_t total_of_span(int phase, const work_t *work, int run, fold_t *bloc
 
 /* Gives a span's rows their prefixes for `phase`, and takes them through the next phase.
  * `span.after` matters only if the phase is ordered, where its last block may begin earlier. */
-INLINE void descend_span(int phase, work_t *work, int run, const fold_t *blocks, ends_t span) {
+INLINE void descend_span(phase_t phase, work_t *work, int run, const fold_t *blocks, ends_t span) {
     fold_t starts[SPAN + 1];
     starts[0] = span.before;
     find_starts(phase, blocks, starts, SPAN);
@@ -90,7 +95,24 @@ INLINE void descend_span(int phase, work_t *work, int run, const fold_t *blocks,
         if (is_ordered(phase) && is_last_row(work->part, run * SPAN + i))
             report_totals(phase, work->results, starts[i + 1]);
     }
-    finish_run(phase + 1, work, run);
+    finish_run(phase_at(work->inputs, phase.number + 1), work, run);
+}
+
+/* These two are for the whole group, around all its rows. */
+INLINE void clear_tables(const inputs_t *inputs) {
+    UNROLLED
+    for (int i = 0; i < TALLIES; i++)
+        clear_table(tally_at(inputs, i));
+    if (TALLIES > 0)
+        group_barrier();
+}
+
+INLINE void merge_tables(const inputs_t *inputs) {
+    if (TALLIES > 0)
+        group_barrier();
+    UNROLLED
+    for (int i = 0; i < TALLIES; i++)
+        merge_table(tally_at(inputs, i));
 }
 
 INLINE GLOBAL fault_t *faults_on(GLOBAL board_t *board) {

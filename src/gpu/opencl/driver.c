@@ -80,10 +80,10 @@ static plait_status wait(pl_device *device, int queue) {
     return pl_opencl_check(pl_opencl.clFinish(device->queues[queue]), "finish its work");
 }
 
-static plait_status clear(pl_device *device, int queue, void *memory, size_t bytes) {
+static plait_status clear(pl_device *device, int queue, const pl_view *what, size_t bytes) {
     const char zero = 0;
-    return pl_opencl_check(pl_opencl.clEnqueueFillBuffer(device->queues[queue], memory, &zero, 1, 0,
-                                                         bytes, CL_NO_EVENTS),
+    return pl_opencl_check(pl_opencl.clEnqueueFillBuffer(device->queues[queue], what->memory, &zero,
+                                                         1, what->offset, bytes, CL_NO_EVENTS),
                            "clear memory");
 }
 

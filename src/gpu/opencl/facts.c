@@ -40,23 +40,26 @@ static bool has_sub_groups_of_a_warp(void *device) {
     return false;
 }
 
+static bool has_extension(void *device, const char *name) {
+    char *extensions = malloc(LIST_BYTES);
+    bool has_it =
+        extensions && has_word(text(device, CL_DEVICE_EXTENSIONS, extensions, LIST_BYTES), name);
+    free(extensions);
+    return has_it;
+}
+
 /* Shuffles are used only where a warp is sure to lie within one sub-group. */
 static pl_shuffles find_shuffles(void *device) {
-    char *extensions = malloc(LIST_BYTES);
-    if (!extensions)
-        return PL_SHUFFLES_NONE;
-    text(device, CL_DEVICE_EXTENSIONS, extensions, LIST_BYTES);
     pl_shuffles shuffles = PL_SHUFFLES_NONE;
-    if (has_word(extensions, "cl_nv_pragma_unroll") &&
+    if (has_extension(device, "cl_nv_pragma_unroll") &&
         number(device, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV) >= 5)
         shuffles = PL_SHUFFLES_NVIDIA;
-    else if (has_word(extensions, "cl_intel_subgroups") && has_sub_groups_of_a_warp(device))
+    else if (has_extension(device, "cl_intel_subgroups") && has_sub_groups_of_a_warp(device))
         shuffles = PL_SHUFFLES_INTEL;
-    else if (has_word(extensions, "cl_khr_subgroup_shuffle") &&
-             has_word(extensions, "cl_amd_device_attribute_query") &&
+    else if (has_extension(device, "cl_khr_subgroup_shuffle") &&
+             has_extension(device, "cl_amd_device_attribute_query") &&
              number(device, CL_DEVICE_WAVEFRONT_WIDTH_AMD) >= LANES)
         shuffles = PL_SHUFFLES_KHRONOS;
-    free(extensions);
     return shuffles;
 }
 
@@ -106,6 +109,7 @@ plait_status pl_opencl_describe(int ordinal, pl_device_facts *facts) {
         .max_allocation = number(device, CL_DEVICE_MAX_MEM_ALLOC_SIZE),
         .max_argument_bytes = number(device, CL_DEVICE_MAX_PARAMETER_SIZE),
         .has_f64 = number(device, CL_DEVICE_DOUBLE_FP_CONFIG) != 0,
+        .has_wide_atomics = has_extension(device, "cl_khr_int64_extended_atomics"),
         .has_denormals = single & CL_FP_DENORM,
         .has_exact_divide = single & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT};
     snprintf(facts->description, sizeof facts->description,

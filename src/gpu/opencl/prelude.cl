@@ -57,11 +57,23 @@ INLINE f32 f32_from_f64(u64 bits) {
 #define raise_to(address, value) atomic_max(address, value)
 #define fetch_and_add(address, value) atomic_add(address, value)
 #define set_bits(address, bits) atomic_or(address, bits)
+#define flip_bits(address, bits) atomic_xor(address, bits)
 #define glimpse(address) 0
 #define count_bits(word) popcount((u32)(word))
 #define result_fence() ((void)0)
 #define read_once(from) (*(from))
 #define write_once(to, value) (*(to) = (value))
+
+#if HAS_WIDE_ATOMICS
+#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
+#pragma OPENCL EXTENSION cl_khr_int64_extended_atomics : enable
+#define add_wide(address, value) atom_add(address, value)
+#define raise_wide_to(address, value) atom_max(address, value)
+#else
+/* Never reached: a pass that needs them is refused. */
+#define add_wide(address, value) ((void)0)
+#define raise_wide_to(address, value) ((void)0)
+#endif
 
 /* HAS_SHUFFLES is a pl_shuffles. */
 #define GROUP_SIZE __attribute__((reqd_work_group_size(THREADS, 1, 1)))

@@ -45,7 +45,7 @@ static plait_status claim_and_fill(job *j) {
     PL_TRY(pl_work_upload(&j->work, &scatter->values, &j->values));
     do {
         size_t count = PL_MIN_OF(scatter->count - first, MOST_CLAIMING_ROWS);
-        PL_TRY(gpu->driver->clear(gpu->device, 0, j->claims.memory, j->claims.count * sizeof(u32)));
+        PL_TRY(gpu->driver->clear(gpu->device, 0, &j->claims, j->claims.count * sizeof(u32)));
         PL_TRY(launch(j, PL_CLAIM_SLOTS, pl_divide_up(count, tile_rows), first, count, 0));
         PL_TRY(launch(j, PL_FILL_SLOTS, pl_divide_up(scatter->slot_count, tile_rows), first, count,
                       0));

@@ -89,7 +89,7 @@ static plait_status launch_all(pl_gpu *gpu, const pl_radix *radix) {
     if (shape->method == PL_SORT_ALONE)
         return pl_sort_launch(gpu, radix->module, PL_SORT_TILE, 1, arguments, length);
 
-    PL_TRY(gpu->driver->clear(gpu->device, 0, radix->board.memory, radix->cleared_bytes));
+    PL_TRY(gpu->driver->clear(gpu->device, 0, &radix->board, radix->cleared_bytes));
     /* Rows that are sorted in place move an even number of times. */
     int places = PL_MAX_OF(shape->key_bytes, flags & SOME_IN_PLACE ? 2 : 1);
     for (int place = 0; place < places; place++) {
