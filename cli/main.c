@@ -16,7 +16,7 @@ enum { COMMAND_COUNT = sizeof commands / sizeof *commands };
 
 static void print_help(FILE *stream) {
     fputs("Usage: plait COMMAND [ARGUMENT...]\n"
-          "Data-parallel map, filter, scan and reduce, on the CPU or a GPU.\n"
+          "Data-parallel map, filter, scan, reduce and sort, on the CPU or a GPU.\n"
           "\n"
           "Commands:\n",
           stream);

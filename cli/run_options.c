@@ -25,6 +25,7 @@ void run_options_print_help(void) {
           "Examples:\n"
           "  plait run 'x |> filter(it != 0)' x=3,2,0,1\n"
           "  plait run 'x |> filter(it > limit) |> reduce(sum)' x=x.npy limit=5\n"
+          "  plait run '(k, v) = (key, value) |> sort(by = key)' key=3,1,2 value=7,8,9\n"
           "  plait run 'top = x |> reduce(max); y = x / top' x=x.npy -o y.npy\n",
           stdout);
 }

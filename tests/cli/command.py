@@ -55,7 +55,7 @@ class Command:
     def output(self, *args, **options):
         """The standard output of a call that must succeed in silence."""
         done = self(*args, **options)
-        assert (done.returncode, done.stderr.decode()) == (0, "")
+        assert (done.returncode, done.stderr.decode()) == (0, ""), done.stderr.decode()
         return done.stdout
 
     def text(self, *args, **options):

@@ -16,6 +16,37 @@ def test_several_results_are_printed_with_names(plait):
     assert plait.text(STATISTICS, "x=1,5") == "low = 2\nhigh = 10\n"
 
 
+def test_parts_of_a_tuple_are_results(plait):
+    program = "(keys, values) = (k, x) |> sort(by = k)"
+    assert plait.text(program, "k=7,2", "x=0.5,3") == "keys = [2, 7]\nvalues = [3.0, 0.5]\n"
+    assert plait.text(program, "k=7,2", "x=0.5,3", "-o", "keys=k.npy") == "values = [3.0, 0.5]\n"
+    assert_same(plait.load("k.npy"), [2, 7])
+
+
+def test_only_the_parts_that_nothing_reads_are_printed(plait):
+    program = "(total, top) = (x, x) |> reduce((left.0 + right.0, max(left.1, right.1)), (0, 0))"
+    assert plait.text(f"{program}; mean = total / len(x)", "x=1,5") == "top = 5\nmean = 3\n"
+
+
+def test_a_tuple_may_be_a_temporary(plait):
+    assert plait.text("t = (x, -x) |> sort; t.1", "x=5,1") == "[-1, -5]\n"
+
+
+@pytest.mark.parametrize("program", ["(x, x)", "pair = (x, x) |> sort"])
+def test_a_whole_tuple_is_no_result(plait, program):
+    assert "tuple" in plait.error("run", program, "x=1,5")
+
+
+@pytest.mark.parametrize(
+    "stage", ["sort", "unique", "expand(2)", "reduce(max, by = x)", "scatter(index, 0)"]
+)
+def test_empty_results_keep_their_type(plait, stage):
+    program = f"x |> filter(it > 9) |> {stage}"
+    inputs = plait.save(x=GRID.astype(np.float32))
+    assert plait.text(program, *inputs) == "[]\n"
+    assert_same(plait.array(program, *inputs), np.empty(0, np.float32))
+
+
 def test_saved_result_is_not_printed(plait):
     assert plait.text("x |> filter(it != 0)", "x=3,2,0,1", "-o", "kept.npy") == ""
     assert (plait.folder / "kept.npy").read_bytes() == npy_bytes([3, 2, 1])
@@ -60,6 +91,20 @@ def test_unclear_outputs_are_refused(plait, outputs, cause):
         ("x |> scan(sum)", GRID.cumsum()),
         ("x |> filter(it >= 0)", GRID.ravel()),
         ("x |> reduce(sum)", GRID.sum()),
+        ("x |> argmax", GRID.argmax()),
+        ("x |> sort(descending)", GRID.ravel()[::-1]),
+        ("x |> sort(descending) |> map(x)", GRID.ravel()[::-1]),
+        ("s = x |> sort(descending); s + x", np.full((2, 3), 5)),
+        ("x |> unique", GRID.ravel()),
+        ("x |> expand(1)", GRID.ravel()),
+        ("x |> histogram(6)", np.ones(6, np.int64)),
+        ("x |> scatter(x, len(x))", GRID.ravel()),
+        ("x |> reduce(sum, by = x)", GRID.ravel()),
+        ("x |> scan(sum, by = x)", GRID.ravel()),
+        ("x |> scan(left + right, 0)", GRID.cumsum()),
+        ("(x, 1) |> scan(sum) |> map(it.0)", GRID.cumsum()),
+        ("(x, 1) |> map(it.0 + it.1)", GRID + 1),
+        ("search(x, x)", GRID),
     ],
 )
 def test_only_elementwise_results_keep_their_shape(plait, program, expected):

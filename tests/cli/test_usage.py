@@ -82,6 +82,9 @@ def test_program_error_shows_the_place_and_the_nearest_name(plait):
     [
         (["a + b", "a=1,2,3", "b=1,2"], ["'a'", "'b'", "3", "2"]),
         (["1 / x", "x=1,0"], ["zero", "row 1"]),
+        (["x |> histogram(3)", "x=1,7"], ["7", "row 1"]),
+        (["x |> expand(it)", "x=1,2,-4"], ["-4", "row 2"]),
+        (["x |> reduce(left * 0.5, 0)", "x=1,2"], ["i64", "f64", "^"]),
         (["x", "x=1", "spare=2"], ["spare"]),
         (["x", "x=1", "x=2"], ["'x'"]),
         (["x", "x=1", "--device", "abacus"], ["abacus"]),
