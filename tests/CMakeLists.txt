@@ -4,10 +4,12 @@ find_library(CMOCKA_LIBRARY cmocka REQUIRED)
 
 # Each topic is one file, which defines <topic>_topic.
 set(conformance_topics
-  scan filter chains operators literals sources statements faults layouts outputs large)
+  scan filter chains operators literals sources statements faults layouts outputs large
+  tuples own_operators keys sort scatter expand search stage_faults stage_outputs stage_chains
+  large_stages)
 set(device_topics
-  contexts arguments programs primitives limits arrays coherence eviction streaming pinned
-  kernel_cache device_spans cuda_streams process scratch)
+  contexts arguments programs primitives sorting limits arrays coherence eviction streaming
+  pinned kernel_cache device_spans cuda_streams process scratch)
 set(interface_topics macros errors ${device_topics})
 
 # Compiled kernels are kept here, not in the user's caches.
@@ -15,9 +17,11 @@ set(cache_folder ${CMAKE_CURRENT_BINARY_DIR}/cache)
 
 add_executable(plait_tests
   main.c
-  oracle/column.c oracle/combine.c oracle/operators.c oracle/value.c
+  oracle/column.c oracle/combine.c oracle/operators.c oracle/program.c oracle/reader.c
+  oracle/stages.c oracle/term.c oracle/value.c
   support/buffer.c support/check.c support/cuda_driver.c support/cuda_memory.c support/data.c
-  support/devices.c support/harness.c support/trial.c support/workloads.c)
+  support/devices.c support/harness.c support/overlaps.c support/samples.c support/trial.c
+  support/workloads.c)
 target_compile_definitions(plait_tests PRIVATE CACHE_FOLDER="${cache_folder}")
 target_include_directories(plait_tests PRIVATE . ${CMAKE_CURRENT_BINARY_DIR})
 target_include_directories(plait_tests SYSTEM PRIVATE ${CMOCKA_INCLUDE_DIR})

@@ -9,22 +9,6 @@ static void expect_any_rows(trial *t, const char *name, plait_type type) {
     expect_rows(t, name, zeros(type, t->rows));
 }
 
-/* Plants `poison` in ever lower rows of the input, so that the lowest is never the only one.
- * Then mends the input, to show that no fault lingers in the context. */
-static void check_lowest_row(trial *t, column input, exact_integer poison) {
-    const size_t last = input.count - 1;
-    const size_t rows[] = {last, last / 2, 4096, 4095, 1024, 65, 63, 1, 0};
-    column original = cast(input.type, input);
-    for (size_t i = 0; i < COUNT_OF(rows); i += is_quick() ? 3 : 1) {
-        set_integer(input, rows[i], poison);
-        expect_fault(t, rows[i]);
-        check(t);
-    }
-    memcpy(input.bytes, original.bytes, size_of(input));
-    t->faults = false;
-    check(t);
-}
-
 static void division_by_zero(void) {
     static const plait_type types[] = {PLAIT_I32, PLAIT_U64, PLAIT_U32, PLAIT_I64};
     for (size_t i = 0; i < (is_quick() ? 1 : COUNT_OF(types)); i++)

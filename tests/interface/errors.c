@@ -139,6 +139,96 @@ static void errors_of_meaning_show_the_place(void) {
     check_wrong_programs(programs, COUNT_OF(programs));
 }
 
+static void wrong_tuples_show_the_place(void) {
+    static const wrong_program programs[] = {
+        {"y = (units, units)", NULL, "tuple"},
+        {"y = (units, 1) + 1", NULL, "tuple"},
+        {"y = abs((units, 1))", NULL, "tuple"},
+        {"y = units[(0, 1)]", NULL, "tuple"},
+        {"y = units |> filter((it, 1))", NULL, "tuple"},
+        {"y = (units, 1) ? 1 : 2", NULL, "tuple"},
+        {"y = units.0", NULL, "tuple"},
+        {"y = (units, 1).2", NULL, "part"},
+        {"y = (units, 1).first", NULL, NULL},
+        {"y = (units, )", ")", NULL},
+        {"y = (units ? (1, 2) : 3).0", NULL, NULL},
+        {"y = (units ? (1, 2) : (1, 2, 3)).0", NULL, NULL},
+        {"y = (units ? (1, (2, 3)) : ((1, 2), 3)).0", NULL, NULL},
+        {"(y, z) = units", NULL, NULL},
+        {"(y, z) = (units, 1, 2)", NULL, NULL},
+        {"(y, y) = (units, 1)", NULL, NULL},
+        {"(y, it) = (units, 1)", "it", "reserved"},
+        {"t = (units, 1); y = t[0]", NULL, NULL},
+        {"y = (units, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, (15, 16)).0", NULL, "16"},
+        {"y = (units, 1) |> repeat(2, it.0)", NULL, NULL},
+        {"y = (units, price) |> scan(xor) |> map(it.0)", NULL, "xor"},
+    };
+    check_wrong_programs(programs, COUNT_OF(programs));
+}
+
+static void wrong_operators_show_the_place(void) {
+    static const wrong_program programs[] = {
+        {"y = units |> scan(left + right)", NULL, "identity"},
+        {"y = units |> scan(left + right, by = units)", NULL, "identity"},
+        {"y = units |> scan(sum, 0)", NULL, NULL},
+        {"y = units |> scan(left + it, 0)", "it", NULL},
+        {"y = units |> scan(left + index, 0)", "index", NULL},
+        {"y = units |> scan(left + units, 0)", "units", NULL},
+        {"y = units |> scan(left + right, units)", "units", "scalar"},
+        {"y = units |> scan(left + right, left)", "left", NULL},
+        {"y = units |> scan(left + right, 0, by = right)", "right", NULL},
+        {"y = units |> scan(left + right + 0.5, 0)", NULL, "f64"},
+        {"y = units |> scan(i64(left) + right, 0)", NULL, "i64"},
+        {"y = units |> scan(left < right, 0)", NULL, "bool"},
+        {"y = u8(units) |> scan(left + right, 0)", NULL, "u8"},
+        {"y = units |> scan(left + right, 0.5)", "0.5", NULL},
+        {"y = units |> scan(left + right, 5000000000)", "5000000000", NULL},
+        {"y = u8(units) |> scan(u8(left + right), -1)", NULL, "u8"},
+        {"y = i64(units) |> scan(left + right, f32(limit))", NULL, "f32"},
+        {"y = units |> scan((left, right), 0)", NULL, NULL},
+        {"y = units |> scan(left + right, (0, 0))", NULL, NULL},
+        {"y = (units, 1) |> scan(left.0 + right.0, (0, 0)) |> map(it.0)", NULL, NULL},
+        {"y = (units, 1) |> scan(right, 0) |> map(it.0)", NULL, NULL},
+        {"y = (units, price) |> scan((right.1, right.0), (0, 0)) |> map(it.0)", NULL, "f32"},
+    };
+    check_wrong_programs(programs, COUNT_OF(programs));
+}
+
+static void wrong_stages_show_the_place(void) {
+    static const wrong_program programs[] = {
+        {"y = units |> srot", "srot", "sort"},
+        {"y = units |> sort(decending)", "sort", "descending"},
+        {"y = units |> sort(price)", "sort", "by"},
+        {"y = units |> sort(key = price)", NULL, "by"},
+        {"y = units |> sort(by = )", ")", NULL},
+        {"y = units |> sort(by = price, by = units)", NULL, NULL},
+        {"y = units |> unique(descending)", "unique", NULL},
+        {"y = units |> filter(it, by = units)", NULL, NULL},
+        {"y = units |> scan(by = units)", NULL, NULL},
+        {"y = units |> scatter(it, 2, sum, by = units)", NULL, NULL},
+        {"y = units |> argmin(it)", NULL, NULL},
+        {"y = units |> expand", NULL, NULL},
+        {"y = units |> expand(price)", "price", "integer"},
+        {"y = units |> histogram", NULL, NULL},
+        {"y = price |> histogram(2)", NULL, "integer"},
+        {"y = (units, 1) |> histogram(2)", NULL, "tuple"},
+        {"y = units |> histogram(units)", "units", "scalar"},
+        {"y = units |> histogram(2.5)", "2.5", "integer"},
+        {"y = units |> histogram(3) |> map(units)", "units", "["},
+        {"y = units |> scatter(it)", NULL, NULL},
+        {"y = units |> scatter(price, 2)", "price", "integer"},
+        {"y = units |> scatter(0, units)", "units", "scalar"},
+        {"y = units |> scatter(0, 2) |> filter(price > 0)", "price", "["},
+        {"y = units |> scatter(0, 2) |> sort |> map(units)", "units", "["},
+        {"y = price |> scatter(0, 2, or) |> map(i32(it))", NULL, "or"},
+        {"y = search(units)", NULL, "search"},
+        {"y = search(limit, units)", "limit", "array"},
+        {"y = search(units + 1, 2)", NULL, NULL},
+        {"y = search(units, (1, 2))", NULL, "tuple"},
+    };
+    check_wrong_programs(programs, COUNT_OF(programs));
+}
+
 static void programs_must_agree_with_their_bindings(void) {
     assert_error(run_and_expect_no_write(""), PLAIT_ERROR_PROGRAM, "");
     assert_error(run_and_expect_no_write("y = price"), PLAIT_ERROR_PROGRAM, "cast");
@@ -205,6 +295,9 @@ static const test_entry tests[] = {
     TEST(a_name_like_no_other_gets_no_suggestion),
     TEST(syntax_errors_show_the_place),
     TEST(errors_of_meaning_show_the_place),
+    TEST(wrong_tuples_show_the_place),
+    TEST(wrong_operators_show_the_place),
+    TEST(wrong_stages_show_the_place),
     TEST(programs_must_agree_with_their_bindings),
     TEST(a_fault_shows_the_operation),
     TEST(the_place_is_shown_far_into_a_long_line),

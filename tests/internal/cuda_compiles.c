@@ -32,6 +32,12 @@ static const struct sample {
     {"y = x[index / 2] << x >> 1", PLAIT_I16},
     {"y = x |> repeat(3, fma(sqrt(abs(it)), f32(random(1, index)), -it))", PLAIT_F32},
     {"m = x |> reduce(max); y = u8(x / (m + x[0]))", PLAIT_F64},
+    {"y = x |> filter(it > 0) |> reduce(sum, by = it)", PLAIT_F32},
+    {"y = x |> unique |> argmax", PLAIT_I16},
+    {"y = (x, x) |> repeat(2, (it.1, it.0)) |> exscan((left.0 / x[right.0], right.1), (1, 0)) |>"
+     "map(it.0)",
+     PLAIT_I32},
+    {"y = x |> sort |> expand(it) |> histogram(9)", PLAIT_U8},
 };
 
 static const int variants[] = {PL_CHAINED, PL_LOOKS_AHEAD, PL_STEPPED,
@@ -65,7 +71,7 @@ static void compile_sample(const struct sample *sample, int architecture) {
     if (pl_plan_build(sample->text, bindings, PL_LENGTH(bindings), &plan) != PLAIT_OK)
         fail_msg("%s", plait_error());
     for (const pl_pass *pass = plan->passes; pass < plan->passes + plan->pass_count; pass++) {
-        for (size_t i = 0; i < PL_LENGTH(variants); i++) {
+        for (size_t i = 0; i < PL_LENGTH(variants) && pass->kind == PL_OVER_ROWS; i++) {
             pl_gpu_shape shape = pl_shape_pass(pass, &facts, variants[i], facts.max_threads);
             if (shape.lag > 0 || variants[i] != PL_LOOKS_AHEAD)
                 compile(pass, &shape, architecture);

@@ -95,6 +95,28 @@ static void oclgrind_groups_of_several_warps(void **state) {
     assert_all_agree();
 }
 
+static void oclgrind_keys_and_operators(void **state) {
+    (void)state;
+    static const char *const texts[] = {
+        "x |> filter(it > 0) |> reduce(sum, by = it > 40)",
+        "(1, x) |> scan((left.0 * right.0, left.1 * right.0 + right.1), (1, 0)) |> map(it.1)",
+        "x |> unique(by = i32(it) / 40) |> argmax",
+        "x |> expand(i32(it) & 1) |> map(it + search(x, 1000))",
+    };
+    facts->max_threads = 2 * facts->lanes;
+    for (size_t i = 0; i < PL_LENGTH(texts); i++) {
+        assert_agrees(texts[i], 100);
+        assert_agrees(texts[i], ROWS);
+    }
+}
+
+static void oclgrind_sorts_and_scatters(void **state) {
+    (void)state;
+    facts->max_threads = 2 * facts->lanes;
+    assert_agrees("x |> sort(by = u8(it)) |> scatter(index % 100, 100, sum)", 700);
+    assert_agrees("u8(x) |> histogram(100)", 700);
+}
+
 static void oclgrind_chunks_within_the_largest_buffer(void **state) {
     (void)state;
     facts->max_threads = 2 * facts->lanes;
@@ -228,6 +250,8 @@ int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         ON_A_NEW_CONTEXT(oclgrind_groups_of_one_warp),
         ON_A_NEW_CONTEXT(oclgrind_groups_of_several_warps),
+        ON_A_NEW_CONTEXT(oclgrind_keys_and_operators),
+        ON_A_NEW_CONTEXT(oclgrind_sorts_and_scatters),
         ON_A_NEW_CONTEXT(oclgrind_chunks_within_the_largest_buffer),
         ON_A_NEW_CONTEXT(oclgrind_groups_smaller_than_a_warp),
         ON_A_NEW_CONTEXT(groups_with_intel_shuffles),

@@ -2,8 +2,6 @@
 
 #include <math.h>
 
-#include "oracle/operators.h"
-
 static const struct {
     const char *name;
     binary_op op;
@@ -26,7 +24,11 @@ plait_type combined_type(plait_op op, plait_type values) {
     return facts[values].is_signed || values == PLAIT_BOOL ? PLAIT_I64 : PLAIT_U64;
 }
 
-static value identity_of(plait_op op, plait_type type) {
+binary_op combining_op(plait_op op) {
+    return combiners[op].op;
+}
+
+value identity_of(plait_op op, plait_type type) {
     switch (op) {
     case PLAIT_PRODUCT:
         return from_integer(type, 1);
@@ -44,7 +46,7 @@ static value identity_of(plait_op op, plait_type type) {
 /* The first n rows end in a block as long as n's lowest set bit, and the blocks before it are
  * those of a shorter prefix. So each total is an earlier total combined with one balanced tree. */
 column totals_in(plait_type type, plait_op op, column values, column kept) {
-    const binary_op combine = combiners[op].op;
+    const binary_op combine = combining_op(op);
     const value identity = identity_of(op, type);
     value latest_tree[64] = {0}; /* of 2^level rows */
     column result = zeros(type, values.count + 1);

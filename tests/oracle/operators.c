@@ -67,7 +67,7 @@ plait_type binary_type(binary_op op, plait_type a, plait_type b) {
 
 /* ---- One row ---- */
 
-static value apply_unary(unary_op op, plait_type type, value a) {
+value apply_unary(unary_op op, plait_type type, value a) {
     bool is_float = facts[a.type].is_float;
     double real = cast_value(PLAIT_F64, a).real;
     switch (op) {

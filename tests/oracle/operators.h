@@ -46,6 +46,7 @@ plait_type unary_type(unary_op op, plait_type a);
 plait_type binary_type(binary_op op, plait_type a, plait_type b);
 plait_type choice_type(plait_type a, plait_type b);
 
+value apply_unary(unary_op op, plait_type type, value a);
 /* `a op b`, worked out in `type`. An integer divisor must not be zero. */
 value apply_binary(binary_op op, plait_type type, value a, value b);
 

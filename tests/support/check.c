@@ -10,6 +10,7 @@ typedef struct slot {
     bool is_overwritten;
     column expected;
     size_t reported_count;
+    plait_array *created;
 } slot;
 
 typedef struct attempt {
@@ -18,10 +19,6 @@ typedef struct attempt {
     plait_status expected_status;
     slot slots[PLAIT_MAX_BINDINGS];
 } attempt;
-
-static bool is_output(const binding *b) {
-    return b->kind >= OUTPUT_ROWS;
-}
 
 static column values_for_length(const binding *b, size_t rows) {
     switch (b->kind) {
@@ -43,6 +40,7 @@ static size_t capacity_for(output_room room, size_t results, size_t most_results
     case ROOM_TO_SPARE:
         return most_results + 67;
     case ROOM_FOR_RESULTS_ONLY:
+    case ROOM_MADE_BY_PLAIT:
         return results;
     case ROOM_FOR_ALL_BUT_ONE:
         return results - (results > 0);
@@ -70,13 +68,31 @@ static void set_up_slot(attempt *a, size_t i) {
             a->expected_status = PLAIT_ERROR_TOO_SHORT;
     } else if (is_output(b)) {
         size_t results = s->expected.count;
-        size_t room = capacity_for(t->room, results, b->kind == OUTPUT_ROWS ? a->rows : results);
+        bool is_one_value = b->kind == OUTPUT_TOTAL || b->values.is_scalar;
+        size_t most_results = is_one_value || results > a->rows ? results : a->rows;
+        size_t room = capacity_for(t->room, results, most_results);
         s->buffer = buffer_new((column){.type = b->values.type, .count = room}, t->output_layout);
         if (room < results)
             a->expected_status = PLAIT_ERROR_TOO_SHORT;
     } else {
         s->buffer = buffer_new(s->expected, t->input_layout);
     }
+}
+
+/* Moves a new array into the slot's buffer, if it is of the right type and length. */
+static void take_created(slot *s) {
+    assert_ok(plait_sync(plait_whole(s->created)));
+    if (plait_array_type(s->created) == s->expected.type)
+        s->reported_count = plait_array_count(s->created);
+    if (s->reported_count == s->expected.count && s->expected.count > 0)
+        memcpy(s->buffer.lowest, plait_array_memory(s->created), size_of(s->expected));
+    assert_ok(plait_array_free(s->created));
+    s->created = NULL;
+}
+
+static plait_arg output_arg(const trial *t, const char *name, plait_data data, slot *s) {
+    return t->room == ROOM_MADE_BY_PLAIT ? plait_out_new(name, &s->created)
+                                         : plait_out(name, data, &s->reported_count);
 }
 
 static plait_status run_on(attempt *a, const test_device *device) {
@@ -89,13 +105,15 @@ static plait_status run_on(attempt *a, const test_device *device) {
         if (b->reuses)
             data = args[owner_of(t, i)].data;
         s->reported_count = SIZE_MAX;
-        args[i] =
-            is_output(b) ? plait_out(b->name, data, &s->reported_count) : plait_in(b->name, data);
+        args[i] = is_output(b) ? output_arg(t, b->name, data, s) : plait_in(b->name, data);
     }
     plait_status status = plait_run(device->context, t->text, args, t->binding_count);
-    for (size_t i = 0; i < t->binding_count; i++)
-        if (a->slots[i].has_buffer)
-            buffer_take_back(&a->slots[i].buffer, device);
+    for (slot *s = a->slots; s < a->slots + t->binding_count; s++) {
+        if (s->has_buffer)
+            buffer_take_back(&s->buffer, device);
+        if (s->created)
+            take_created(s);
+    }
     return status;
 }
 
@@ -160,10 +178,10 @@ static bool runs_on(const trial *t, const test_device *device) {
     bool needs_cuda =
         t->input_layout.form == AS_DEVICE_SPAN || t->output_layout.form == AS_DEVICE_SPAN;
     return device->context && !(t->spares_gpu && device->is_gpu) &&
-           (!needs_cuda || is_cuda(device));
+           !(t->spares_streamed && device->way == STREAMED) && (!needs_cuda || is_cuda(device));
 }
 
-static void check_devices(const trial *t, size_t rows, const test_device *devices, size_t count) {
+static void attempt_on(const trial *t, size_t rows, const test_device *devices, size_t count) {
     attempt a = {t, rows, .expected_status = t->faults ? PLAIT_ERROR_FAULT : PLAIT_OK};
     for (size_t i = 0; i < t->binding_count; i++)
         set_up_slot(&a, i);
@@ -178,6 +196,17 @@ static void check_devices(const trial *t, size_t rows, const test_device *device
             buffer_free(&a.slots[i].buffer);
     if (*report)
         fail_test("%s%s", report, trial_text(t));
+}
+
+static void check_devices(const trial *t, size_t rows, const test_device *devices, size_t count) {
+    bool has_device = false;
+    for (size_t i = 0; i < count; i++)
+        has_device |= runs_on(t, &devices[i]);
+    if (!has_device)
+        return;
+    const void *mark = test_memory(0);
+    attempt_on(t->work_out ? t->work_out(t, rows) : t, rows, devices, count);
+    release_test_memory_from(mark);
 }
 
 void check_length(const trial *t, size_t rows) {
@@ -215,6 +244,20 @@ void check_every_length(const trial *t) {
         check_around(t, 3 * unit);
         check_around(t, 4 * unit);
     }
+    check(t);
+}
+
+void check_lowest_row(trial *t, column input, exact_integer poison) {
+    const size_t last = input.count - 1;
+    const size_t rows[] = {last, last / 2, 4096, 4095, 1024, 65, 63, 1, 0};
+    column original = cast(input.type, input);
+    for (size_t i = 0; i < COUNT_OF(rows); i += is_quick() ? 3 : 1) {
+        set_integer(input, rows[i], poison);
+        expect_fault(t, rows[i]);
+        check(t);
+    }
+    memcpy(input.bytes, original.bytes, size_of(input));
+    t->faults = false;
     check(t);
 }
 

@@ -46,6 +46,19 @@ column random_flags(size_t count, unsigned percent, uint64_t seed) {
     return result;
 }
 
+/* Copies bytes, so that a bool keeps its odd values. */
+column random_runs(column choices, size_t count, size_t longest, uint64_t seed) {
+    column result = zeros(choices.type, count);
+    for (size_t row = 0; row < count;) {
+        const uint64_t bits = split_mix_bits(seed, row);
+        const void *picked = address_of(choices, (bits >> 40) % choices.count);
+        const size_t most = longest >> (bits % 8);
+        for (size_t n = most ? 1 + (bits >> 8) % most : 1; n > 0 && row < count; n--)
+            memcpy(address_of(result, row++), picked, facts[choices.type].size);
+    }
+    return result;
+}
+
 /* Rises from near the type's smallest value to near its largest, with noise. */
 static value rising_value(plait_type type, double progress, uint64_t bits) {
     double height = 0.05 + 0.9 * progress + 0.001 * signed_fraction(bits);

@@ -15,6 +15,8 @@ column random_values(plait_type type, size_t count, uint64_t seed);
 column random_between(plait_type type, size_t count, int64_t low, int64_t high, uint64_t seed);
 /* Bools, true in about `percent` of the rows. */
 column random_flags(size_t count, unsigned percent, uint64_t seed);
+/* Runs of values picked from `choices`, with lengths of every magnitude up to `longest`. */
+column random_runs(column choices, size_t count, size_t longest, uint64_t seed);
 /* Values whose running `op` keeps changing, rather than settling in the first few rows. */
 column values_to_combine(plait_op op, plait_type type, size_t count, uint64_t seed);
 /* Limits, shift counts, rounding ties, denormals, infinities and the like. */

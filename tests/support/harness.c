@@ -19,12 +19,17 @@ void *test_memory(size_t bytes) {
     return added->memory;
 }
 
-void release_test_memory(void) {
-    while (latest_allocation) {
+void release_test_memory_from(const void *memory) {
+    for (bool is_done = false; latest_allocation && !is_done;) {
         allocation *previous = latest_allocation->previous;
+        is_done = latest_allocation->memory == memory;
         free(latest_allocation);
         latest_allocation = previous;
     }
+}
+
+void release_test_memory(void) {
+    release_test_memory_from(NULL);
 }
 
 const char *text_of(const char *format, ...) {

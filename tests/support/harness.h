@@ -48,6 +48,8 @@ bool is_quick(void);
 /* Zeroed memory that lasts until the test ends, or calls release_test_memory. */
 void *test_memory(size_t bytes);
 void release_test_memory(void);
+/* Releases `memory`, which came from test_memory, and all that came after it. */
+void release_test_memory_from(const void *memory);
 /* A string in test memory. */
 PRINTF_LIKE(1) const char *text_of(const char *format, ...);
 

@@ -30,12 +30,17 @@ typedef struct binding {
     const struct binding *reuses; /* the input whose memory an output overwrites */
 } binding;
 
+static inline bool is_output(const binding *b) {
+    return b->kind >= OUTPUT_ROWS;
+}
+
 typedef enum output_room {
     ROOM_FOR_EVERY_ROW,
     ROOM_TO_SPARE,
     ROOM_FOR_RESULTS_ONLY,
     ROOM_FOR_ALL_BUT_ONE,
-    ROOM_FOR_HALF
+    ROOM_FOR_HALF,
+    ROOM_MADE_BY_PLAIT /* plait_out_new */
 } output_room;
 
 #define NO_ROW SIZE_MAX
@@ -45,11 +50,14 @@ typedef struct trial {
     binding bindings[PLAIT_MAX_BINDINGS];
     size_t binding_count;
     size_t rows;
+    /* If set, gives the trial to run at each length, in place of cutting this one short. */
+    struct trial *(*work_out)(const struct trial *t, size_t rows);
 
     layout input_layout, output_layout;
     output_room room;
-    bool spares_gpu; /* not worth a compilation of its own */
-    int passes;      /* checked unless 0 */
+    bool spares_gpu;      /* not worth a compilation of its own */
+    bool spares_streamed; /* needs arrays whole that a small cap has no room for */
+    int passes;           /* checked unless 0 */
     bool faults;
     size_t fault_row; /* or NO_ROW */
 } trial;
@@ -81,6 +89,9 @@ void check_length(const trial *t, size_t rows);
 void check_some_lengths(const trial *t);
 /* Every length up to 130, those around each 2^k and 3 * 2^k, and the whole. */
 void check_every_length(const trial *t);
+/* Plants `poison` in ever lower rows of the input, so that the lowest is never the only one.
+ * Then mends the input, to show that no fault lingers in the context. */
+void check_lowest_row(trial *t, column input, exact_integer poison);
 /* Requires each result to have its output's type before it is stored. */
 void check_types(const trial *t);
 
