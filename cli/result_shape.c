@@ -2,25 +2,37 @@
 
 #include <stdlib.h>
 
-/* plait_describe names only one of the inputs whose rows a result has. To ask about another, make
- * it the only array of its length. Where the program allows no such thing, assume that it does. */
+/* Leaves `info` alone if the program refuses these inputs. */
+static bool describe_result(const result_set *results, size_t index, const plait_arg *args,
+                            plait_result_info *info) {
+    plait_result_info *infos = calloc(results->count, sizeof *infos);
+    size_t count;
+    bool is_described = infos && plait_describe(results->program, args, results->inputs->count,
+                                                infos, results->count, &count) == PLAIT_OK;
+    if (is_described)
+        *info = infos[index];
+    free(infos);
+    return is_described;
+}
+
+/* plait_describe names only one of the inputs whose rows a result has. To ask about another, turn
+ * the rest of its length into scalars. Where one that must stay an array hides the answer, assume
+ * that it does. */
 static bool shares_rows(const result_set *results, size_t index, size_t candidate) {
     const input_set *inputs = results->inputs;
     plait_arg args[PLAIT_MAX_BINDINGS];
     static const unsigned char zero[sizeof args->data.at.value] = {0};
+    memcpy(args, inputs->args, inputs->count * sizeof *args);
+    plait_result_info info = results->infos[index];
     for (size_t i = 0; i < inputs->count; i++) {
-        args[i] = inputs->args[i];
-        if (i != candidate && inputs->items[i].shape.rank > 0 &&
-            args[i].data.count == inputs->args[candidate].data.count)
-            args[i].data = plait_scalar(args[i].data.type, zero);
+        if (i == candidate || inputs->items[i].shape.rank == 0 ||
+            args[i].data.count != args[candidate].data.count)
+            continue;
+        args[i].data = plait_scalar(args[i].data.type, zero);
+        if (!describe_result(results, index, args, &info))
+            args[i] = inputs->args[i];
     }
-    plait_result_info *infos = calloc(results->count, sizeof *infos);
-    size_t count;
-    bool is_described = infos && plait_describe(results->program, args, inputs->count, infos,
-                                                results->count, &count) == PLAIT_OK;
-    bool shares = !is_described || infos[index].elementwise_of == (int)candidate;
-    free(infos);
-    return shares;
+    return info.elementwise_of >= 0;
 }
 
 static void warn_of_conflict(const result_set *results, size_t index, size_t first, size_t second) {

@@ -29,8 +29,8 @@ endfunction()
 add_example_test(every_device auto every_device)
 foreach(example IN LISTS examples)
   add_example_test(${example} cpu ${example})
-  # Under ASan, compiling the kernels takes several times as long.
-  if(NOT PLAIT_SANITIZE)
+  # The kernels of route_graph take long to compile, and under ASan so do all.
+  if(NOT PLAIT_SANITIZE AND NOT example STREQUAL route_graph)
     add_example_test(${example}.opencl opencl ${example})
   endif()
 endforeach()

@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-static const char encode[] = "(value, length) = x |> map(1) |> reduce(sum, by = x) |> map((x, it))";
+static const char encode[] = "(value, length) = 1 |> reduce(sum, by = x) |> map((x, it))";
 static const char decode[] = "x = value |> expand(length)";
 
 static int16_t value[MAX_ROWS], decoded[MAX_ROWS];

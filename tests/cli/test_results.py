@@ -129,6 +129,13 @@ def test_unrelated_results_keep_their_own_shapes(plait):
     assert_same(plait.load("q.npy"), -GRID.T)
 
 
+@pytest.mark.parametrize("lookup", ["table[at]", "search(table, at)"])
+def test_lookup_takes_no_shape_from_an_unrelated_input(plait, lookup):
+    inputs = plait.save(table=GRID.ravel(), at=GRID.ravel(), x=GRID)
+    plait.text(f"p = {lookup}; q = -x", *inputs, "-o", "p=p.npy")
+    assert_same(plait.load("p.npy"), GRID.ravel())
+
+
 @pytest.mark.parametrize("program", ["a + b", "a + b + 0 * len(a) * len(b)"])
 def test_conflicting_shapes_give_a_flat_result_and_a_warning(plait, program):
     done = plait("run", program, *plait.save(a=GRID, b=GRID.T), "-o", "sum.npy")
