@@ -35,10 +35,11 @@ typedef double f64;
 #define group_barrier() __syncthreads()
 #define warp_barrier() __syncwarp()
 #define in_all_lanes(truth) __all_sync(~0u, truth)
-#define lanes_where(truth) __ballot_sync(~0u, truth)
 #define count_bits(word) __popc(word)
 #define shuffle_from(word, lane) __shfl_sync(~0u, word, lane)
 #define shuffle_across(word, bit) __shfl_xor_sync(~0u, word, bit)
+
+#include "gpu/kernels/ptx.cl"
 
 /* Told that a warp branches as one, the compiler leaves out a second copy of every shuffle. */
 #define same_in_warp(value) shuffle_from(value, 0)

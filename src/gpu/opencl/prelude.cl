@@ -96,16 +96,11 @@ INLINE u32 shuffle_from(u32 word, int lane) {
     asm volatile("shfl.sync.idx.b32 %0, %0, %1, 31, -1;" : "+r"(word) : "r"(lane));
     return word;
 }
-INLINE u32 lanes_where(bool truth) {
-    u32 lanes = truth;
-    asm volatile("{.reg .pred p; setp.ne.u32 p, %0, 0; vote.sync.ballot.b32 %0, p, -1;}"
-                 : "+r"(lanes));
-    return lanes;
-}
 INLINE u32 shuffle_across(u32 word, int bit) {
     asm volatile("shfl.sync.bfly.b32 %0, %0, %1, 31, -1;" : "+r"(word) : "r"(bit));
     return word;
 }
+#include "gpu/kernels/ptx.cl"
 #endif
 
 #else

@@ -9,7 +9,7 @@ INLINE u32 find_varying(LOCAL room_t *room, const rows_t *rows, int runs, sort_t
     UNROLLED
     for (int run = 0; run < ROWS; run++) {
         if (run < runs && row_in_tile(run, runs) < sort.count)
-            differences |= order_of(rows->keys[run], sort.flip) ^ order_of(first, sort.flip);
+            differences |= difference(sort, rows->keys[run], first);
     }
     if (thread_number() == 0)
         room->notice = 0;
@@ -25,17 +25,17 @@ KERNEL sort_tile(SORT_PARAMETERS) {
     const move_t move = move_between(sort, true, 0);
     const int runs = (sort.count + THREADS - 1) / THREADS;
     rows_t rows;
-    load_rows(&rows, runs, move, sort.flip, 0, sort.count);
+    load_rows(&rows, runs, sort, move, 0);
     const u32 varying = find_varying(room, &rows, runs, sort, move.keys[0]);
 
     for (int at = 0; varying >> at; at++) {
         if (!(varying >> at & 1))
             continue;
         count_t totals[OWNED], starts[OWNED];
-        count_rows(room, &rows, runs, sort.flip, at);
+        count_rows(room, &rows, runs, rule_at(sort, at));
         total_counts(room, totals);
         find_starts(room, totals, starts);
-        seat_rows(room, &rows, runs, sort.flip, at);
+        seat_rows(room, &rows, runs);
         group_barrier();
         UNROLLED
         for (int run = 0; run < ROWS; run++) {

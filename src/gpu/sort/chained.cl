@@ -73,20 +73,19 @@ KERNEL move_rows(SORT_PARAMETERS) {
     rows_t rows;
     count_t before = 0;
     if (tile < tiles)
-        load_rows(&rows, ROWS, move, sort.flip, (count_t)tile * TILE_ROWS,
-                  sort.count - (count_t)tile * TILE_ROWS);
+        load_rows(&rows, ROWS, sort, move, (count_t)tile * TILE_ROWS);
     if (tile == 0)
         find_first_rows(room, sort, &before);
 
     while (tile < tiles) {
         count_t total, start;
-        count_rows(room, &rows, ROWS, sort.flip, sort.place);
+        count_rows(room, &rows, ROWS, rule_at(sort, sort.place));
         total_counts(room, &total);
         if (is_owner())
             write_shared(entry_of(sort, tile),
                          first_state(move) + total + (tile == 0 ? HAS_END + before : HAS_COUNT));
         find_starts(room, &total, &start);
-        seat_rows(room, &rows, ROWS, sort.flip, sort.place);
+        seat_rows(room, &rows, ROWS);
         take_ticket(room, sort);
         if (is_owner() && tile > 0) {
             before = look_back(sort, move, tile);
@@ -98,8 +97,7 @@ KERNEL move_rows(SORT_PARAMETERS) {
         count_t left = sort.count - (count_t)tile * TILE_ROWS;
         tile = room->notice;
         if (tile < tiles)
-            load_rows(&rows, ROWS, move, sort.flip, (count_t)tile * TILE_ROWS,
-                      sort.count - (count_t)tile * TILE_ROWS);
+            load_rows(&rows, ROWS, sort, move, (count_t)tile * TILE_ROWS);
         store_tile(room, sort, move, left);
     }
 }

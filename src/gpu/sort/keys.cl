@@ -33,32 +33,46 @@ typedef struct {
     int place;
 } sort_t;
 
-/* The unsigned integer that a key sorts as. */
-INLINE key_bits order_of(key_bits key, key_bits flip) {
+/* How to find a key's digit at one place. */
+typedef struct {
+    key_bits flip, sign;
+    u32 shift, digit_flip;
+} rule_t;
+
+INLINE rule_t rule_at(sort_t sort, int place) {
+    rule_t rule = {sort.flip, (key_bits)1 << (KEY_BITS - 1), 8 * place, sort.flip >> 8 * place};
+    return rule;
+}
+
+/* Once flipped, this is the unsigned integer that a key sorts as. */
+INLINE key_bits order_of(rule_t rule, key_bits key) {
 #if HAS_FLOAT_KEYS
-    const key_bits sign = (key_bits)1 << (KEY_BITS - 1);
-    const key_bits infinity = sign - ((key_bits)1 << (KEY_BITS == 32 ? 23 : 52));
-    key_bits size = key & ~sign;
-    return size > infinity ? ~(key_bits)0 : (key & sign ? sign - size : sign + size) ^ flip;
+    const key_bits infinity = KEY_BITS == 32 ? 0x7f800000 : 0x7ff0000000000000UL;
+    key_bits size = key & ~rule.sign;
+    return size > infinity ? ~rule.flip : key == size ? rule.sign + size : rule.sign - size;
 #else
-    return key ^ flip;
+    return key;
 #endif
 }
 
-/* Its order has every bit set, so rows that pad a tile with it stay at the end. */
+INLINE u32 digit_of(rule_t rule, key_bits key) {
+    return ((u32)(order_of(rule, key) >> rule.shift) ^ rule.digit_flip) % DIGITS;
+}
+
+/* Its digits are all the highest, so rows that pad a tile with it stay at the end. */
 INLINE key_bits last_key(key_bits flip) {
     return HAS_FLOAT_KEYS ? ~(key_bits)0 : ~flip;
 }
 
-INLINE u32 digit_of(key_bits order, int place) {
-    return (u32)(order >> 8 * place) % DIGITS;
+INLINE key_bits difference(sort_t sort, key_bits a, key_bits b) {
+    return order_of(rule_at(sort, 0), a) ^ order_of(rule_at(sort, 0), b);
 }
 
 INLINE u32 places_set_in(key_bits bits) {
     u32 places = 0;
     UNROLLED
     for (int place = 0; place < PLACES; place++)
-        places |= (u32)(digit_of(bits, place) != 0) << place;
+        places |= (u32)((bits >> 8 * place) % DIGITS != 0) << place;
     return places;
 }
 

@@ -9,11 +9,10 @@ KERNEL count_digits(SORT_PARAMETERS) {
     if (!counted)
         return;
     u32 counts[DIGITS] = {0};
-    key_bits first = order_of(counted[0], sort.flip), differences = 0;
+    key_bits first = counted[0], differences = 0;
     for (count_t row = chunk_start(sort), end = chunk_end(sort); row < end; row++) {
-        key_bits order = order_of(counted[row], sort.flip);
-        differences |= order ^ first;
-        counts[digit_of(order, sort.place)]++;
+        differences |= difference(sort, counted[row], first);
+        counts[digit_of(rule_at(sort, sort.place), counted[row])]++;
     }
     for (int digit = 0; digit < DIGITS; digit++)
         report_count(sort, digit, counts[digit]);
@@ -33,7 +32,7 @@ KERNEL move_rows(SORT_PARAMETERS) {
     }
     for (count_t row = chunk_start(sort), end = chunk_end(sort); row < end; row++) {
         key_bits key = move.keys[row];
-        put_row(move, move.sorts ? next[digit_of(order_of(key, sort.flip), sort.place)]++ : row,
+        put_row(move, move.sorts ? next[digit_of(rule_at(sort, sort.place), key)]++ : row,
                 key, value_at(move, row));
     }
 }

@@ -27,7 +27,7 @@ KERNEL move_rows(SORT_PARAMETERS) {
         return;
     rows_t rows;
     count_t start = chunk_start(sort), next_rows[OWNED];
-    load_rows(&rows, ROWS, move, sort.flip, start, sort.count - start);
+    load_rows(&rows, ROWS, sort, move, start);
     find_first_rows(room, sort, next_rows);
     UNROLLED
     for (int i = 0; i < OWNED; i++)
@@ -35,7 +35,7 @@ KERNEL move_rows(SORT_PARAMETERS) {
 
     for (; start < chunk_end(sort); start += TILE_ROWS) {
         count_t totals[OWNED], starts[OWNED];
-        count_rows(room, &rows, ROWS, sort.flip, sort.place);
+        count_rows(room, &rows, ROWS, rule_at(sort, sort.place));
         total_counts(room, totals);
         find_starts(room, totals, starts);
         UNROLLED
@@ -43,11 +43,11 @@ KERNEL move_rows(SORT_PARAMETERS) {
             room->shifts[owned_digit(i)] = next_rows[i] - starts[i];
             next_rows[i] += totals[i];
         }
-        seat_rows(room, &rows, ROWS, sort.flip, sort.place);
+        seat_rows(room, &rows, ROWS);
         group_barrier();
         count_t next = start + TILE_ROWS;
         if (next < chunk_end(sort))
-            load_rows(&rows, ROWS, move, sort.flip, next, sort.count - next);
+            load_rows(&rows, ROWS, sort, move, next);
         store_tile(room, sort, move, sort.count - start);
     }
 }

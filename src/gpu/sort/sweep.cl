@@ -3,18 +3,16 @@
 
 #include "gpu/sort/tile.cl"
 
-#define COUNTED_ROWS 16 /* that a thread loads at once */
-
 typedef struct {
     u32 counts[COUNTED_PLACES * DIGITS][COPIES];
 } tally_t;
 
-INLINE void tally_key(LOCAL tally_t *tally, key_bits order, int first_place) {
+INLINE void tally_key(LOCAL tally_t *tally, sort_t sort, key_bits key, int first_place) {
     UNROLLED
-    for (int i = 0; i < COUNTED_PLACES; i++)
-        fetch_and_add(
-            &tally->counts[i * DIGITS + digit_of(order, first_place + i)][thread_number() % COPIES],
-            1);
+    for (int i = 0; i < COUNTED_PLACES; i++) {
+        u32 digit = digit_of(rule_at(sort, first_place + i), key);
+        fetch_and_add(&tally->counts[i * DIGITS + digit][thread_number() % COPIES], 1);
+    }
 }
 
 /* Counts the group's chunk. Returns the places in which this thread's keys differ from the first.
@@ -22,22 +20,16 @@ INLINE void tally_key(LOCAL tally_t *tally, key_bits order, int first_place) {
 INLINE u32 tally_chunk(LOCAL tally_t *tally, sort_t sort, const GLOBAL key_bits *keys, int place) {
     for (int i = thread_number(); i < COUNTED_PLACES * DIGITS * COPIES; i += THREADS)
         tally->counts[i / COPIES][i % COPIES] = 0;
-    key_bits first = order_of(keys[0], sort.flip), differences = 0;
-    int left = (int)(chunk_end(sort) - chunk_start(sort)) - thread_number();
-    keys += chunk_start(sort) + thread_number();
+    key_bits first = keys[0], differences = 0;
     group_barrier();
-    for (; left > 0; left -= COUNTED_ROWS * THREADS, keys += COUNTED_ROWS * THREADS) {
-        key_bits loaded[COUNTED_ROWS];
+    for (count_t start = chunk_start(sort); start < chunk_end(sort); start += TILE_ROWS) {
+        rows_t rows;
+        load_keys(&rows, ROWS, keys + start, sort.flip, sort.count - start);
+        const int limit = limit_of(sort.count - start, ROWS);
         UNROLLED
-        for (int i = 0; i < COUNTED_ROWS; i++)
-            loaded[i] = i * THREADS < left ? keys[i * THREADS] : 0;
-        UNROLLED
-        for (int i = 0; i < COUNTED_ROWS; i++) {
-            if (i * THREADS >= left)
-                break;
-            key_bits order = order_of(loaded[i], sort.flip);
-            differences |= order ^ first;
-            tally_key(tally, order, place);
+        for (int run = 0; run < ROWS; run++) {
+            differences |= run * LANES < limit ? difference(sort, rows.keys[run], first) : 0;
+            tally_key(tally, sort, rows.keys[run], place);
         }
     }
     group_barrier();
@@ -75,27 +67,38 @@ INLINE void find_first_rows(LOCAL room_t *room, sort_t sort, count_t *first_rows
     sum_lower_digits(room, totals, first_rows);
 }
 
+/* A write of part of a sector of the cache is slow, so no two writes share one if they can help it.
+ * A warp looks at LANES seats, and takes those whose sector begins in the first STRIDE. */
+#define SECTOR_ROWS (LANES / 4)
+#define STRIDE (LANES - SECTOR_ROWS)
+
 INLINE void store_row(const LOCAL room_t *room, sort_t sort, move_t move, int seat) {
     key_bits key = room->keys[seat];
-    put_row(move, room->shifts[digit_of(order_of(key, sort.flip), sort.place)] + seat, key,
-            room->values[HAS_VALUES ? seat : 0]);
+    value_bits value = room->values[HAS_VALUES ? seat : 0];
+    count_t row = room->shifts[digit_of(rule_at(sort, sort.place), key)] + seat;
+    if (lane_number() - (u32)row % SECTOR_ROWS < STRIDE)
+        put_row(move, row, key, value);
 }
 
 INLINE void store_tile(const LOCAL room_t *room, sort_t sort, move_t move, count_t left) {
-    if (left >= TILE_ROWS) {
+    const int rows = (int)lesser(left, TILE_ROWS), step = WARPS * STRIDE;
+    int seat = warp_number() * STRIDE + lane_number() - SECTOR_ROWS;
+    if (seat >= 0 && seat < rows)
+        store_row(room, sort, move, seat);
+    seat += step;
+    if (rows == TILE_ROWS) {
         UNROLLED
-        for (int i = 0; i < ROWS; i++)
-            store_row(room, sort, move, i * THREADS + thread_number());
-    } else {
-        for (int seat = thread_number(); seat < (int)left; seat += THREADS)
+        for (int i = 1; i < TILE_ROWS / step; i++, seat += step)
             store_row(room, sort, move, seat);
     }
+    for (; seat < rows; seat += step)
+        store_row(room, sort, move, seat);
 }
 
 INLINE void copy_chunk(sort_t sort, move_t move) {
     for (count_t start = chunk_start(sort); start < chunk_end(sort); start += TILE_ROWS) {
         rows_t rows;
-        load_rows(&rows, ROWS, move, sort.flip, start, sort.count - start);
+        load_rows(&rows, ROWS, sort, move, start);
         UNROLLED
         for (int run = 0; run < ROWS; run++) {
             count_t row = start + row_in_tile(run, ROWS);

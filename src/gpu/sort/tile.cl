@@ -26,6 +26,8 @@ typedef struct {
     count_t warp_totals[OWNERS / LANES];
     count_t lane_totals[LANES == 32 ? 1 : THREADS];
     u32 notice; /* from one thread to the rest */
+    /* Not knowing that this is the rule it counted by, a compiler keeps no digits in registers. */
+    rule_t rule;
 } room_t;
 
 typedef char room_must_fit[sizeof(room_t) <= ROOM_BYTES ? 1 : -1];
@@ -35,40 +37,55 @@ INLINE int row_in_tile(int run, int runs) {
     return (warp_number() * runs + run) * LANES + lane_number();
 }
 
-/* `left` rows are left from `start` on. */
-INLINE void load_rows(rows_t *rows, int runs, move_t move, key_bits flip, count_t start,
+/* How far from a thread's first row the tile ends, if `left` rows are left from its start. */
+INLINE int limit_of(count_t left, int runs) {
+    return (int)lesser(left, TILE_ROWS) - row_in_tile(0, runs);
+}
+
+INLINE void load_keys(rows_t *rows, int runs, const GLOBAL key_bits *keys, key_bits flip,
                       count_t left) {
-    const count_t first = start + row_in_tile(0, runs);
-    const GLOBAL key_bits *keys = move.keys + first;
-    const GLOBAL value_bits *values = move.values + first;
-    if (left >= TILE_ROWS && !move.numbers_rows) {
+    keys += row_in_tile(0, runs);
+    if (left >= TILE_ROWS) {
         UNROLLED
         for (int run = 0; run < ROWS; run++)
             rows->keys[run] = keys[run * LANES];
+        return;
+    }
+    UNROLLED
+    for (int run = 0; run < ROWS; run++)
+        rows->keys[run] =
+            run < runs && run * LANES < limit_of(left, runs) ? keys[run * LANES] : last_key(flip);
+}
+
+INLINE void load_rows(rows_t *rows, int runs, sort_t sort, move_t move, count_t start) {
+    const count_t left = sort.count - start, first = start + row_in_tile(0, runs);
+    const GLOBAL value_bits *values = move.values + first;
+    load_keys(rows, runs, move.keys + start, sort.flip, left);
+    if (left >= TILE_ROWS && !move.numbers_rows) {
         UNROLLED
         for (int run = 0; run < ROWS; run++)
             rows->values[run] = HAS_VALUES ? values[run * LANES] : 0;
         return;
     }
-    const int limit = (int)lesser(left, TILE_ROWS) - row_in_tile(0, runs);
     UNROLLED
-    for (int run = 0; run < ROWS; run++) {
-        bool exists = run < runs && run * LANES < limit;
-        rows->keys[run] = exists ? keys[run * LANES] : last_key(flip);
-        rows->values[run] = exists ? value_at(move, first + run * LANES) : 0;
-    }
+    for (int run = 0; run < ROWS; run++)
+        rows->values[run] = run < runs && run * LANES < limit_of(left, runs)
+                                ? value_at(move, first + run * LANES)
+                                : 0;
 }
 
-INLINE void count_rows(LOCAL room_t *room, const rows_t *rows, int runs, key_bits flip, int place) {
+INLINE void count_rows(LOCAL room_t *room, const rows_t *rows, int runs, rule_t rule) {
     LOCAL u32 *counts = room->counts[warp_number()];
     UNROLLED
     for (int i = 0; i < DIGITS / LANES; i++)
         counts[i * LANES + lane_number()] = 0;
+    if (thread_number() == 0)
+        room->rule = rule;
     warp_barrier();
     UNROLLED
     for (int run = 0; run < ROWS; run++) {
         if (run < runs)
-            fetch_and_add(&counts[digit_of(order_of(rows->keys[run], flip), place)], 1);
+            fetch_and_add(&counts[digit_of(rule, rows->keys[run])], 1);
     }
     group_barrier();
 }
@@ -145,12 +162,7 @@ INLINE void find_starts(LOCAL room_t *room, const count_t *totals, count_t *star
 /* Lanes with the same digit get neighbouring seats, in their order, and `next` moves past them. */
 INLINE u32 take_seat(LOCAL u32 *next, u32 digit) {
 #if LANES == 32
-    u32 alike = ~0U;
-    UNROLLED
-    for (int bit = 1; bit < DIGITS; bit *= 2) {
-        u32 lanes = lanes_where(digit & bit);
-        alike &= digit & bit ? lanes : ~lanes;
-    }
+    u32 alike = lanes_alike(digit);
     u32 seat = next[digit] + count_bits(alike & ((1U << lane_number()) - 1));
     warp_barrier();
     if ((alike & ~1U << lane_number()) == 0)
@@ -170,13 +182,14 @@ INLINE u32 take_seat(LOCAL u32 *next, u32 digit) {
 #endif
 }
 
-INLINE void seat_rows(LOCAL room_t *room, const rows_t *rows, int runs, key_bits flip, int place) {
+INLINE void seat_rows(LOCAL room_t *room, const rows_t *rows, int runs) {
+    const rule_t rule = room->rule;
     UNROLLED
     for (int run = 0; run < ROWS; run++) {
         if (run >= runs)
             break;
         u32 seat = take_seat(room->counts[warp_number()],
-                             digit_of(order_of(rows->keys[run], flip), place));
+                             digit_of(rule, rows->keys[run]));
         room->keys[seat] = rows->keys[run];
         if (HAS_VALUES)
             room->values[seat] = rows->values[run];
