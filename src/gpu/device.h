@@ -29,6 +29,7 @@ typedef struct pl_station {
 typedef struct pl_results {
     mailbox_t mailbox;
     board_t board; /* a copy of its head */
+    u32 is_sorted;
 } pl_results;
 
 typedef struct pl_user_pinned {

@@ -241,7 +241,7 @@ static const struct kind {
 
 static void every_type_and_pattern_sorts(void **state) {
     (void)state;
-    static const size_t counts[] = {0, 1, 2, 100, 1024, 4097, 8192, 40000};
+    static const size_t counts[] = {0, 1, 2, 100, 1024, 3000, 8192, 40000};
     for (const struct kind *kind = kinds; kind < kinds + PL_LENGTH(kinds); kind++) {
         for (size_t i = 0; i < PL_LENGTH(counts) * PATTERNS; i++)
             check_sort(kind->type, kind->value_size, counts[i / PATTERNS], i % PATTERNS);
@@ -257,7 +257,9 @@ static void many_rows_sort(void **state) {
         return;
     }
     for (size_t i = 0; i < PL_LENGTH(kinds); i++)
-        check_sort(kinds[i].type, kinds[i].value_size, (5 << 20) + i, i % 2 ? i / 2 : RANDOM);
+        check_sort(kinds[i].type, kinds[i].value_size, (1 << 20) + i, i % 2 ? i / 2 : RANDOM);
+    check_sort(PLAIT_I16, 1, (3 << 21) + 1, RANDOM);
+    check_sort(PLAIT_F32, 8, (3 << 21) + 2, SPECIAL);
 }
 
 static void more_rows_than_32_bits_count_sort(void **state) {

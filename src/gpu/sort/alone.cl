@@ -50,4 +50,7 @@ KERNEL sort_tile(SORT_PARAMETERS) {
         if (run < runs && row_in_tile(run, runs) < sort.count)
             put_row(move, row_in_tile(run, runs), rows.keys[run], rows.values[run]);
     }
+#if GROUPS_MAY_WAIT
+    signal_host(sort, signal);
+#endif
 }

@@ -13,7 +13,8 @@
  * all of that starts as 0. Then come DIGITS entries for each tile, or for each group if stepped. */
 typedef struct {
     u32 varying; /* a bit for each place whose digit is not the same in all keys */
-    u32 padding[63 - MAX_PLACES];
+    u32 padding[62 - MAX_PLACES];
+    u32 finished; /* groups of the last launch */
     u32 tickets[MAX_PLACES];
 } sort_board_t;
 

@@ -5,7 +5,7 @@
 #define COUNTED_PLACES PLACES
 #include "gpu/sort/sweep.cl"
 
-#define WINDOW 8 /* the tiles that a look-back asks for at once */
+#define WINDOW 4 /* the tiles that a look-back asks for at once */
 
 /* An entry's top two bits are its state. Each launch goes on from the state that the one before
  * left, so the table is cleared only once. */
@@ -58,6 +58,30 @@ INLINE void take_ticket(room_t *room, sort_t sort) {
         room->notice = fetch_and_add(&sort.board->tickets[sort.place], 1);
 }
 
+/* Takes the next ticket too, so that it has come by the time that this tile is stored. */
+INLINE void move_tile(room_t *room, sort_t sort, move_t move, u32 tile, count_t before) {
+    const count_t first_row = (count_t)tile * TILE_ROWS;
+    rows_t rows;
+    count_t total, start;
+    load_rows(&rows, ROWS, sort, move, first_row);
+    count_rows(room, &rows, ROWS, rule_at(sort, sort.place));
+    total_counts(room, &total);
+    if (is_owner())
+        write_shared(entry_of(sort, tile),
+                     first_state(move) + total + (tile == 0 ? HAS_END + before : HAS_COUNT));
+    find_starts(room, &total, &start);
+    seat_rows(room, &rows, ROWS);
+    take_ticket(room, sort);
+    if (is_owner() && tile > 0) {
+        before = look_back(sort, move, tile);
+        write_shared(entry_of(sort, tile), first_state(move) + HAS_END + before + total);
+    }
+    if (is_owner())
+        room->shifts[thread_number()] = before - start;
+    group_barrier();
+    store_tile(room, sort, move, sort.count - first_row);
+}
+
 KERNEL move_rows(SORT_PARAMETERS) {
     DECLARE_ROOM(room_t, room);
     const sort_t sort = SORT_OF_PARAMETERS;
@@ -65,39 +89,12 @@ KERNEL move_rows(SORT_PARAMETERS) {
     take_ticket(room, sort);
     if (move.copies)
         copy_chunk(sort, move);
-    if (!move.sorts)
-        return;
     group_barrier();
-    const u32 tiles = (sort.count + TILE_ROWS - 1) / TILE_ROWS;
-    u32 tile = room->notice;
-    rows_t rows;
-    count_t before = 0;
-    if (tile < tiles)
-        load_rows(&rows, ROWS, sort, move, (count_t)tile * TILE_ROWS);
-    if (tile == 0)
-        find_first_rows(room, sort, &before);
-
-    while (tile < tiles) {
-        count_t total, start;
-        count_rows(room, &rows, ROWS, rule_at(sort, sort.place));
-        total_counts(room, &total);
-        if (is_owner())
-            write_shared(entry_of(sort, tile),
-                         first_state(move) + total + (tile == 0 ? HAS_END + before : HAS_COUNT));
-        find_starts(room, &total, &start);
-        seat_rows(room, &rows, ROWS);
-        take_ticket(room, sort);
-        if (is_owner() && tile > 0) {
-            before = look_back(sort, move, tile);
-            write_shared(entry_of(sort, tile), first_state(move) + HAS_END + before + total);
-        }
-        if (is_owner())
-            room->shifts[thread_number()] = before - start;
-        group_barrier();
-        count_t left = sort.count - (count_t)tile * TILE_ROWS;
-        tile = room->notice;
-        if (tile < tiles)
-            load_rows(&rows, ROWS, sort, move, (count_t)tile * TILE_ROWS);
-        store_tile(room, sort, move, left);
-    }
+    const u32 tiles = move.sorts ? (sort.count + TILE_ROWS - 1) / TILE_ROWS : 0;
+    count_t first_rows = 0;
+    if (move.sorts && room->notice == 0)
+        find_first_rows(room, sort, &first_rows);
+    for (u32 tile = room->notice; tile < tiles; tile = room->notice)
+        move_tile(room, sort, move, tile, first_rows);
+    signal_host(sort, signal);
 }

@@ -6,11 +6,11 @@
 
 typedef UNSIGNED(COUNT_BITS) count_t;
 
-#define SORT_PARAMETERS                                                                 \
-    u64 place, GLOBAL sort_board_t *board, GLOBAL char *keys, u64 keys_offset,          \
-        GLOBAL char *sorted_keys, u64 sorted_keys_offset, GLOBAL char *spare_keys,      \
-        GLOBAL char *values, u64 values_offset, GLOBAL char *sorted_values,             \
-        u64 sorted_values_offset, GLOBAL char *spare_values, u64 count, u64 chunk_rows, \
+#define SORT_PARAMETERS                                                                            \
+    u64 place, GLOBAL u32 *signal, GLOBAL sort_board_t *board, GLOBAL char *keys, u64 keys_offset, \
+        GLOBAL char *sorted_keys, u64 sorted_keys_offset, GLOBAL char *spare_keys,                 \
+        GLOBAL char *values, u64 values_offset, GLOBAL char *sorted_values,                        \
+        u64 sorted_values_offset, GLOBAL char *spare_values, u64 count, u64 chunk_rows,            \
         u64 chunks, u64 flip, u64 flags
 #define SORT_OF_PARAMETERS                                                                       \
     {                                                                                            \
@@ -127,6 +127,20 @@ INLINE void put_row(move_t move, count_t row, key_bits key, value_bits value) {
     if (HAS_VALUES)
         move.moved_values[row] = value;
 }
+
+#if GROUPS_MAY_WAIT
+/* The last group to finish tells the host, if that is polling. */
+INLINE void signal_host(sort_t sort, volatile u32 *signal) {
+    if (!signal)
+        return;
+    group_barrier();
+    if (thread_number() > 0)
+        return;
+    device_fence();
+    if (group_count() == 1 || fetch_and_add(&sort.board->finished, 1) == group_count() - 1)
+        *signal = 1;
+}
+#endif
 
 /* The rows that a group counts. */
 INLINE count_t chunk_start(sort_t sort) {

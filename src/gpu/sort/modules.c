@@ -33,6 +33,7 @@ static void write_constants(FILE *out, const pl_sort_shape *shape, const pl_devi
         {"RESIDENT_GROUPS", shape->resident_groups},
         {"COPIES", shape->copies},
         {"ROOM_BYTES", shape->room_bytes},
+        {"GROUPS_MAY_WAIT", facts->groups_may_wait},
         {"HAS_F64", facts->has_f64},
         {"HAS_SHUFFLES", shape->lanes == 1 ? PL_SHUFFLES_ALONE : (int)facts->shuffles},
     };

@@ -32,7 +32,7 @@ KERNEL move_rows(SORT_PARAMETERS) {
     }
     for (count_t row = chunk_start(sort), end = chunk_end(sort); row < end; row++) {
         key_bits key = move.keys[row];
-        put_row(move, move.sorts ? next[digit_of(rule_at(sort, sort.place), key)]++ : row,
-                key, value_at(move, row));
+        put_row(move, move.sorts ? next[digit_of(rule_at(sort, sort.place), key)]++ : row, key,
+                value_at(move, row));
     }
 }

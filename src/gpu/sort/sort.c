@@ -71,12 +71,13 @@ static uint64_t flip_of(const pl_sort *sort) {
     (uintptr_t)(column).input.memory, (column).input.offset, (uintptr_t)(column).output.memory, \
         (column).output.offset, (uintptr_t)(column).spare.memory
 
-static plait_status launch_all(pl_gpu *gpu, const pl_radix *radix) {
+static plait_status launch_all(pl_gpu *gpu, const pl_radix *radix, uintptr_t signal) {
     const pl_sort *sort = radix->sort;
     const pl_sort_shape *shape = &radix->module->shape;
     uint64_t flags = flag_of(&radix->keys) | (sort->value_size ? flag_of(&radix->values) : 0) |
                      (sort->numbers_rows ? NUMBERS_ROWS : 0);
     uint64_t arguments[] = {0, /* the place */
+                            shape->method == PL_SORT_ALONE ? signal : 0,
                             (uintptr_t)radix->board.memory,
                             ARGUMENTS_OF(radix->keys),
                             ARGUMENTS_OF(radix->values),
@@ -94,6 +95,7 @@ static plait_status launch_all(pl_gpu *gpu, const pl_radix *radix) {
     int places = PL_MAX_OF(shape->key_bytes, flags & SOME_IN_PLACE ? 2 : 1);
     for (int place = 0; place < places; place++) {
         arguments[0] = (uint64_t)place;
+        arguments[1] = place == places - 1 ? signal : 0;
         if (place < (shape->method == PL_SORT_CHAINED ? 1 : shape->key_bytes))
             PL_TRY(pl_sort_launch(gpu, radix->module, PL_COUNT_DIGITS, radix->chunks, arguments,
                                   length));
@@ -106,11 +108,30 @@ plait_status pl_radix_run(pl_work *work, const pl_radix *radix) {
     PL_TRY(pl_work_upload(work, &radix->sort->keys, &radix->keys.input));
     if (reads_values(radix->sort))
         PL_TRY(pl_work_upload(work, &radix->sort->values, &radix->values.input));
-    return launch_all(work->gpu, radix);
+    return launch_all(work->gpu, radix, (uintptr_t)work->signal);
+}
+
+/* The host may touch managed memory only once the driver says that a launch is over. */
+static bool is_plain_device_memory(pl_gpu *gpu, const pl_view *view) {
+    bool is_managed = false;
+    return view->on_device && pl_gpu_check_address(gpu, view->memory, &is_managed) == PLAIT_OK &&
+           !is_managed;
+}
+
+/* Polling is quicker than asking the driver, where a launch is the last thing to wait for. */
+static bool can_signal(pl_gpu *gpu, const pl_sort *sort) {
+    return gpu->facts.groups_may_wait && is_plain_device_memory(gpu, &sort->keys) &&
+           is_plain_device_memory(gpu, &sort->sorted_keys) &&
+           (!reads_values(sort) || is_plain_device_memory(gpu, &sort->values)) &&
+           (sort->value_size == 0 || is_plain_device_memory(gpu, &sort->sorted_values));
 }
 
 static plait_status run_and_download(pl_work *work, const pl_radix *radix) {
     const pl_sort *sort = radix->sort;
+    if (can_signal(work->gpu, sort)) {
+        work->signal = &((pl_results *)work->gpu->results.memory)->is_sorted;
+        *work->signal = 0;
+    }
     PL_TRY(pl_radix_run(work, radix));
     PL_TRY(pl_work_download(work, &sort->sorted_keys, &radix->keys.output));
     return sort->value_size ? pl_work_download(work, &sort->sorted_values, &radix->values.output)

@@ -9,6 +9,7 @@ typedef struct pl_work {
     pl_store stores[PL_WORK_STORES];
     int store_count; /* in use */
     size_t bytes;    /* that were asked for */
+    u32 *signal;     /* host memory that the last launch will set; or NULL */
     void *packing;   /* host memory that strided views are downloaded through */
 } pl_work;
 
