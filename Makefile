@@ -107,7 +107,7 @@ test-clang:
 test-aarch64: configure-aarch64
 	$(need) qemu-user
 	$(call compile,aarch64)
-	$(call ctest,aarch64) --tests-regex '^conformance\.[a-z]+$$'
+	$(call ctest,aarch64) --tests-regex '^conformance\.[a-z]+$$|cpu_sort'
 
 configure-tests:
 	$(need) $(test_packages)
@@ -139,7 +139,7 @@ lint-tidy: configure-tests
 
 lint-aarch64: configure-aarch64
 	$(need) clang-tidy libomp-dev
-	$(tidy) -p $(out)/aarch64 src/cpu/loops/loops.c src/cpu/isa.c
+	$(tidy) -p $(out)/aarch64 src/cpu/loops/loops.c src/cpu/sort/loops/loops.c src/cpu/isa.c
 
 # ---- Downloads ----
 

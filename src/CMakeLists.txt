@@ -36,7 +36,7 @@ endif()
 set(avx2_options -mavx2 -mfma -mbmi -mbmi2)
 set(avx512_options ${avx2_options} -mavx512bw -mavx512dq -mavx512vl -mprefer-vector-width=512)
 foreach(isa IN LISTS instruction_sets)
-  plait_objects(plait_${isa} cpu/loops/loops.c)
+  plait_objects(plait_${isa} cpu/loops/loops.c cpu/sort/loops/loops.c)
   target_compile_definitions(plait_${isa} PRIVATE ISA=${isa} SIMD_HEADER="cpu/simd/${isa}.h")
   target_compile_options(plait_${isa} PRIVATE
     -fno-math-errno -fno-trapping-math $<$<NOT:$<CONFIG:Debug>>:-O3> ${${isa}_options})

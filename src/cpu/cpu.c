@@ -125,15 +125,21 @@ static void size_long_run(pl_run *run, int threads) {
     run->threads = (int)PL_MIN_OF((size_t)threads, run->chunk_count);
 }
 
-static pl_scratch *take_scratch(pl_cpu *cpu, size_t bytes) {
+void *pl_take_scratch(pl_cpu *cpu, size_t bytes) {
     pl_scratch *scratch = atomic_exchange(&cpu->spare, NULL);
     if (scratch && scratch->bytes >= bytes)
-        return scratch;
+        return scratch->memory;
     free(scratch);
     scratch = aligned_alloc(PL_CACHE_LINE, sizeof *scratch + bytes);
-    if (scratch)
-        scratch->bytes = bytes;
-    return scratch;
+    if (!scratch)
+        return NULL;
+    scratch->bytes = bytes;
+    return scratch->memory;
+}
+
+void pl_keep_scratch(pl_cpu *cpu, void *memory) {
+    void *scratch = (char *)memory - offsetof(pl_scratch, memory);
+    free(atomic_exchange(&cpu->spare, scratch));
 }
 
 static void run_team(const pl_cpu *cpu, team *crew) {
@@ -173,16 +179,16 @@ plait_status pl_cpu_run(pl_cpu *cpu, const pl_cpu_program *program, pl_job *job,
     job->scratch = crew.space.bytes + tables;
 
     _Alignas(PL_CACHE_LINE) char on_stack[STACK_BYTES];
-    pl_scratch *scratch = NULL;
-    if (crew.space.bytes > sizeof on_stack && !(scratch = take_scratch(cpu, crew.space.bytes)))
+    char *scratch = NULL;
+    if (crew.space.bytes > sizeof on_stack && !(scratch = pl_take_scratch(cpu, crew.space.bytes)))
         return pl_no_memory();
-    crew.space.memory = scratch ? scratch->memory : on_stack;
+    crew.space.memory = scratch ? scratch : on_stack;
     bool has_tables = tables == 0 || (crew.run.tables = pl_allocate_elements(1, tables));
     if (has_tables)
         run_team(cpu, &crew);
     if (tables > 0)
         pl_free_elements(crew.run.tables, 1, tables);
     if (scratch)
-        free(atomic_exchange(&cpu->spare, scratch));
+        pl_keep_scratch(cpu, scratch);
     return has_tables ? PLAIT_OK : pl_no_memory();
 }

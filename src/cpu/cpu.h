@@ -21,6 +21,11 @@ typedef struct pl_cpu_program pl_cpu_program;
 plait_status pl_cpu_open(pl_cpu *cpu, int threads);
 void pl_cpu_close(pl_cpu *cpu);
 
+/* Working memory, or NULL. Its address and `bytes` are multiples of a cache line. Once given back,
+ * it is kept for the next call. */
+void *pl_take_scratch(pl_cpu *cpu, size_t bytes);
+void pl_keep_scratch(pl_cpu *cpu, void *memory);
+
 /* The pass must outlive the program. */
 plait_status pl_cpu_translate(const pl_cpu *cpu, const pl_pass *pass, pl_cpu_program **result);
 void pl_cpu_program_free(pl_cpu_program *program);

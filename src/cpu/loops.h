@@ -66,6 +66,7 @@ typedef struct pl_loops {
     /* Copies cache lines to an aligned `to`, past the cache. They are visible after `fence`. */
     void (*stream)(void *to, const void *from, size_t lines);
     void (*fence)(void);
+    const struct pl_sort_loops *sort;
 } pl_loops;
 
 /* The best that the processor and $PLAIT_ISA allow. */

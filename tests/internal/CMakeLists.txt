@@ -9,6 +9,7 @@ function(add_internal_test name)
     "PLAIT_CACHE_DIR=${cache_folder}/plait;POCL_CACHE_DIR=${cache_folder}/pocl")
 endfunction()
 
+add_internal_test(cpu_sort)
 add_internal_test(cuda_compiles)
 add_internal_test(disk_cache)
 add_internal_test(gpu_sort)

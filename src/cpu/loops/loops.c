@@ -3,11 +3,11 @@
 
 #include "cpu/loops.h"
 #include "core/util.h"
+#include "cpu/sort/loops.h"
 #include "ops/ops.h"
 
 #include <pthread.h>
 
-#define UNROLLED _Pragma("GCC unroll 32")
 #define STRING_(word) #word
 #define STRING(word) STRING_(word)
 
@@ -137,4 +137,5 @@ void JOIN(pl_install, ISA)(pl_loops *loops) {
     loops->count = count_rows;
     loops->stream = stream_lines;
     loops->fence = fence;
+    loops->sort = &JOIN(pl_sort, ISA);
 }

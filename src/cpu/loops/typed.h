@@ -9,10 +9,6 @@
 #define LANES (8 * VECTOR_BYTES / BITS)
 #define VECTORS (PL_BLOCK / LANES) /* in a block */
 
-/* f(lane, argument) for each lane, as a shuffle's list. */
-#define LANES_2(f, x, at) f(at, x), f((at) + 1, x)
-#define LANES_4(f, x, at) LANES_2(f, x, at), LANES_2(f, x, (at) + 2)
-#define LANES_8(f, x, at) LANES_4(f, x, at), LANES_4(f, x, (at) + 4)
 #if LANES == 2
 #define SHUFFLE(a, b, f, x) __builtin_shufflevector(a, b, LANES_2(f, x, 0))
 #elif LANES == 4

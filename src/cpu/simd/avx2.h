@@ -21,6 +21,12 @@ INLINE vector_u64 blend_64(unsigned bits, vector_u64 a, vector_u64 b) {
     return (vector_u64)_mm256_blendv_ps((__m256)b, (__m256)a, (__m256)signs);
 }
 
+INLINE void order_32(vector_u32 *low, vector_u32 *high) {
+    __m256i a = (__m256i)*low, b = (__m256i)*high;
+    *low = (vector_u32)_mm256_min_epu32(a, b);
+    *high = (vector_u32)_mm256_max_epu32(a, b);
+}
+
 static u8 kept_32[256][8], kept_64[16][8];
 
 INLINE __m256i permute_by(__m256i values, const u8 *order) {
@@ -41,7 +47,7 @@ INLINE void stream_fence(void) {
     _mm_sfence();
 }
 
-static void prepare_simd(void) {
+static inline void prepare_simd(void) {
     fill_compress_table((u8 *)kept_32, 8, 1);
     fill_compress_table((u8 *)kept_64, 4, 2);
 }

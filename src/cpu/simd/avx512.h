@@ -18,6 +18,14 @@ INLINE vector_u64 blend_64(unsigned bits, vector_u64 a, vector_u64 b) {
     return (vector_u64)_mm512_mask_blend_epi64((__mmask8)bits, (__m512i)b, (__m512i)a);
 }
 
+/* Intel's cores have one port for a minimum or maximum this wide, and two for logic. */
+INLINE void order_32(vector_u32 *low, vector_u32 *high) {
+    enum { XOR_OF_ALL = 0x96 };
+    __m512i a = (__m512i)*low, b = (__m512i)*high, least = _mm512_min_epu32(a, b);
+    *low = (vector_u32)least;
+    *high = (vector_u32)_mm512_ternarylogic_epi32(a, b, least, XOR_OF_ALL);
+}
+
 /* In a register: the form that stores is microcoded on Zen 4. The merging form has no false
  * dependency there on its destination. */
 INLINE vector_u32 compress_32(vector_u32 values, unsigned bits) {
@@ -35,4 +43,4 @@ INLINE void stream_fence(void) {
     _mm_sfence();
 }
 
-static void prepare_simd(void) {}
+static inline void prepare_simd(void) {}

@@ -42,6 +42,12 @@ INLINE vector_u64 blend_64(unsigned bits, vector_u64 a, vector_u64 b) {
     return (vector_u64)blend_by((vector_u32){1, 1, 2, 2}, bits, (vector_u32)a, (vector_u32)b);
 }
 
+INLINE void order_32(vector_u32 *low, vector_u32 *high) {
+    vector_u32 change = (*low ^ *high) & (vector_u32)(*low > *high);
+    *low ^= change;
+    *high ^= change;
+}
+
 /* With no shuffle by a variable, lanes move down by one and then by two where they must. */
 static u8 moves_by_one[16], moves_by_two[16];
 
@@ -55,7 +61,7 @@ INLINE vector_u64 compress_64(vector_u64 values, unsigned bits) {
     return blend_64(bits, values, __builtin_shufflevector(values, values, 1, 1));
 }
 
-static void prepare_simd(void) {
+static inline void prepare_simd(void) {
     for (unsigned bits = 0; bits < 16; bits++) {
         for (unsigned lane = 0, kept = 0; lane < 4; lane++) {
             if (!(bits >> lane & 1))

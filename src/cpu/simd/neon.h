@@ -23,6 +23,12 @@ INLINE vector_u64 blend_64(unsigned bits, vector_u64 a, vector_u64 b) {
                                  (uint64x2_t)b);
 }
 
+INLINE void order_32(vector_u32 *low, vector_u32 *high) {
+    uint32x4_t a = (uint32x4_t)*low, b = (uint32x4_t)*high;
+    *low = (vector_u32)vminq_u32(a, b);
+    *high = (vector_u32)vmaxq_u32(a, b);
+}
+
 static u8 kept_32[16][16], kept_64[4][16];
 
 INLINE vector_u32 compress_32(vector_u32 values, unsigned bits) {
@@ -38,7 +44,7 @@ INLINE void stream_vector(void *to, vector_u32 values) {
 }
 INLINE void stream_fence(void) {}
 
-static void prepare_simd(void) {
+static inline void prepare_simd(void) {
     fill_compress_table((u8 *)kept_32, 4, 4);
     fill_compress_table((u8 *)kept_64, 2, 8);
 }
