@@ -4,6 +4,7 @@
 #include "api/context.h"
 #include "core/util.h"
 #include "gpu/cuda/nvrtc.h"
+#include "gpu/opencl/api.h"
 #include "gpu/sort/modules.h"
 #include "gpu/sort/sort.h"
 
@@ -430,6 +431,8 @@ static void oclgrind_groups_of_one_warp(void **state) {
     (void)state;
     pose(1, 4096);
     check_a_few();
+    gpu->facts.processors = 10; /* enough for two bundles */
+    check_sort(PLAIT_I16, 1, 40 * 15 * 16, LOW_BYTE);
 }
 
 static void oclgrind_groups_of_several_warps(void **state) {
@@ -442,6 +445,41 @@ static void oclgrind_groups_smaller_than_a_warp(void **state) {
     (void)state;
     pose(0, 32768);
     check_a_few();
+}
+
+/* Any OpenCL GPU can run the kernels that need no shuffles, and newer PoCL releases have those
+ * of Intel's and AMD's GPUs. */
+static void run_with_shuffles(pl_shuffles shuffles, const char *extension) {
+    static char extensions[16384];
+    if (gpu->driver == &pl_opencl_driver)
+        pl_opencl.clGetDeviceInfo(
+            pl_opencl_device((int)strtol(strchr(device_name, ':') + 1, NULL, 10)),
+            CL_DEVICE_EXTENSIONS, sizeof extensions, extensions, NULL);
+    if (gpu->driver != &pl_opencl_driver || !strstr(extensions, extension) ||
+        (shuffles == PL_SHUFFLES_NONE && gpu->facts.lanes == 1)) {
+        print_message("%s cannot pose as such a GPU\n", device_name);
+        skip();
+    }
+    gpu->facts.shuffles = shuffles;
+    gpu->facts.lanes = 16;
+    gpu->facts.local_bytes = gpu->facts.room_bytes = 32768;
+    check_sort(PLAIT_U32, 4, 1000, RANDOM);
+    check_sort(PLAIT_U32, 4, 200000, RANDOM);
+}
+
+static void groups_without_shuffles(void **state) {
+    (void)state;
+    run_with_shuffles(PL_SHUFFLES_NONE, "");
+}
+
+static void groups_with_intel_shuffles(void **state) {
+    (void)state;
+    run_with_shuffles(PL_SHUFFLES_INTEL, "cl_intel_required_subgroup_size");
+}
+
+static void groups_with_khronos_shuffles(void **state) {
+    (void)state;
+    run_with_shuffles(PL_SHUFFLES_KHRONOS, "cl_khr_subgroup_shuffle");
 }
 
 /* ---- CUDA without a GPU ---- */
@@ -501,6 +539,9 @@ int main(int argc, char **argv) {
         ON_A_NEW_CONTEXT(oclgrind_groups_of_one_warp),
         ON_A_NEW_CONTEXT(oclgrind_groups_of_several_warps),
         ON_A_NEW_CONTEXT(oclgrind_groups_smaller_than_a_warp),
+        ON_A_NEW_CONTEXT(groups_without_shuffles),
+        ON_A_NEW_CONTEXT(groups_with_intel_shuffles),
+        ON_A_NEW_CONTEXT(groups_with_khronos_shuffles),
     };
     if (argc > 1)
         cmocka_set_test_filter(argv[1]);

@@ -40,7 +40,7 @@ KERNEL sort_tile(SORT_PARAMETERS) {
         UNROLLED
         for (int run = 0; run < ROWS; run++) {
             if (run >= runs)
-                break;
+                continue;
             rows.keys[run] = room->keys[row_in_tile(run, runs)];
             rows.values[run] = room->values[HAS_VALUES ? row_in_tile(run, runs) : 0];
         }

@@ -20,7 +20,7 @@ enum {
 typedef struct tier {
     size_t most_rows;
     int threads, resident_groups;
-    int words, rows; /* the most that a thread holds: in registers, and in any case */
+    int words, rows; /* a thread holds no more registers of rows than that, and no more rows */
 } tier;
 
 /* A short kernel is a quick one, so the first tier that holds the rows is used. */

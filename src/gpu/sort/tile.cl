@@ -187,7 +187,7 @@ INLINE void seat_rows(LOCAL room_t *room, const rows_t *rows, int runs) {
     UNROLLED
     for (int run = 0; run < ROWS; run++) {
         if (run >= runs)
-            break;
+            continue;
         u32 seat = take_seat(room->counts[warp_number()], digit_of(rule, rows->keys[run]));
         room->keys[seat] = rows->keys[run];
         if (HAS_VALUES)

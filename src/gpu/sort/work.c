@@ -2,13 +2,11 @@
 
 #include "core/error.h"
 #include "core/threads.h"
-#include "core/util.h"
 
 #include <assert.h>
-#include <stdlib.h>
 
 /* Stores are kept for the next job up to this part of the cap, as allocating is slow. */
-enum { KEPT_FRACTION = 32, PACKING_BYTES = 1 << 20, POLL_NANOSECONDS = 100000 };
+enum { KEPT_FRACTION = 32, POLL_NANOSECONDS = 100000 };
 
 plait_status pl_work_begin(pl_gpu *gpu, pl_work *work) {
     PL_TRY(pl_gpu_enter(gpu));
@@ -40,7 +38,6 @@ plait_status pl_work_end(pl_work *work, plait_status status, size_t *scratch) {
     /* What earlier calls left may be in the way of a retry. */
     if (status == PLAIT_ERROR_MEMORY)
         pl_gpu_release_all(gpu);
-    free(work->packing);
     *scratch = work->bytes;
     return pl_gpu_leave(gpu, status);
 }
@@ -76,19 +73,6 @@ plait_status pl_work_upload(pl_work *work, const pl_view *given, const pl_view *
 }
 
 plait_status pl_work_download(pl_work *work, const pl_view *given, const pl_view *stand_in) {
-    size_t size = (size_t)stand_in->stride;
-    if (given->on_device)
-        return PLAIT_OK;
-    if (given->stride == stand_in->stride)
-        return pl_gpu_copy(work->gpu, 0, given, stand_in, stand_in->count * size);
-    if (!work->packing && !(work->packing = malloc(PACKING_BYTES)))
-        return pl_no_memory();
-    const pl_view packed = {.memory = work->packing, .stride = stand_in->stride};
-    for (size_t done = 0, count; done < stand_in->count; done += count) {
-        count = PL_MIN_OF(PACKING_BYTES / size, stand_in->count - done);
-        pl_view from = pl_subview(*stand_in, done, count), to = pl_subview(*given, done, count);
-        PL_TRY(pl_gpu_transfer(work->gpu, &packed, &from, size));
-        pl_copy_elements(to.memory, to.stride, packed.memory, packed.stride, size, count);
-    }
-    return PLAIT_OK;
+    return given->on_device ? PLAIT_OK
+                            : pl_gpu_transfer(work->gpu, given, stand_in, (size_t)stand_in->stride);
 }

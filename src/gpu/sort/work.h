@@ -10,7 +10,6 @@ typedef struct pl_work {
     int store_count; /* in use */
     size_t bytes;    /* that were asked for */
     u32 *signal;     /* host memory that the last launch will set; or NULL */
-    void *packing;   /* host memory that strided views are downloaded through */
 } pl_work;
 
 /* Enters the device. */
