@@ -60,6 +60,7 @@ set(capped_isas baseline)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   list(APPEND capped_isas avx2)
 endif()
+list(REMOVE_ITEM conformance_topics large_stages) # its time goes to the oracle, not to the loops
 foreach(isa IN LISTS capped_isas)
   foreach(topic IN LISTS conformance_topics)
     add_topic_test(conformance.${topic}.${isa} "--device=serial;--device=cpu-3;${topic}"

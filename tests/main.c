@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "support/devices.h"
-#include "support/harness.h"
+#include "support/trial.h"
 #include "topic_list.h"
 
 enum { EXIT_USAGE = 2, EXIT_ALL_SKIPPED = 77, MAX_CASES = 512 };
@@ -30,10 +30,18 @@ static struct CMUnitTest cmocka_cases[MAX_CASES];
 static size_t case_count;
 static size_t completed_count;
 
+static void run_once(const test_entry *entry) {
+    take_check_tally();
+    entry->once();
+    const check_tally checks = take_check_tally();
+    if (checks.spared > 0 && checks.run == 0)
+        skip_test("its programs are left to other devices");
+}
+
 static void run_case(void **state) {
     const test_case *self = *state;
     if (self->entry->once)
-        self->entry->once();
+        run_once(self->entry);
     else if (!self->device)
         skip_test("it needs a GPU device, and none is under test");
     else if (!self->device->context)

@@ -161,7 +161,7 @@ static void random_chains(void) {
     for (uint64_t seed = 0; seed < (is_quick() ? 60 : 400); seed++) {
         const size_t rows = lengths[1 + seed % (COUNT_OF(lengths) - 1 - is_quick())];
         trial *t =
-            sample_trial(seed % 70 == 4 ? FULL_GPU_RUNS : NO_GPU_RUNS, rows, random_program(seed));
+            sample_trial(seed % 70 == 4 ? ALL_GPU_RUNS : NO_GPU_RUNS, rows, random_program(seed));
         check(t);
         check_length(t, lengths[0]);
         release_test_memory();

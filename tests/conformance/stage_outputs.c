@@ -107,6 +107,20 @@ static void outputs_may_lie_over_any_inputs(void) {
         }
 }
 
+/* A row's key is compared with the one before, which another thread or chunk may overwrite. */
+static void keys_may_be_overwritten(void) {
+    static const sample samples[] = {
+        {FULL_GPU_RUNS, "p = key |> scan(xor, by = it)"},
+        {FULL_GPU_RUNS, "p = key |> unique"},
+        {NO_GPU_RUNS, "p = key |> reduce(xor, by = it)"},
+    };
+    for (size_t i = 0; i < COUNT_OF(samples); i++) {
+        trial *t = sample_trial(samples[i].gpu_use, many_rows() / 2, samples[i].text);
+        with_output_over(t, "p", "key");
+        check(t);
+    }
+}
+
 static void an_output_may_overlap_an_input_anyhow(const test_device *device) {
     static const char *const stages[] = {"sort", "unique(by = it >> 30)", "expand(it & 1)",
                                          "scatter(it & 1023, 1024)", "reduce(xor, by = it >> 30)"};
@@ -160,6 +174,7 @@ static const test_entry tests[] = {
     TEST(plait_sizes_new_outputs),
     TEST(any_layout),
     TEST(outputs_may_lie_over_any_inputs),
+    TEST(keys_may_be_overwritten),
     TEST_ON_EACH_DEVICE(an_output_may_overlap_an_input_anyhow),
     TEST(outputs_of_other_types),
 };

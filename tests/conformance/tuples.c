@@ -3,10 +3,10 @@
 
 static void parts_are_picked_and_named(void) {
     static const sample samples[] = {
-        {FULL_GPU_RUNS, "(p, q) = (ints, floats) |> map((it.1, it.0));"
-                        "r = (ints, (bytes, (flags, doubles))) |> map(it.1.1.1 + it.1.0);"
-                        "(s, t) = flags ? (ints, floats) : (0, 0.5);"
-                        "(u, v) = (longs, (shorts, flags)) |> filter(it.1.1) |> map(it.1)"},
+        {ALL_GPU_RUNS, "(p, q) = (ints, floats) |> map((it.1, it.0));"
+                       "r = (ints, (bytes, (flags, doubles))) |> map(it.1.1.1 + it.1.0);"
+                       "(s, t) = flags ? (ints, floats) : (0, 0.5);"
+                       "(u, v) = (longs, (shorts, flags)) |> filter(it.1.1) |> map(it.1)"},
         {NO_GPU_RUNS, "pair = (ints, shorts); p = pair.0 ^ pair.1; (q, r) = pair"},
         {NO_GPU_RUNS, "(p, q) = (ints, floats); (p, q) = (q, p)"},
         {NO_GPU_RUNS, "(_p, q) = (ints, floats); (r, pair) = (_p, (bytes, q)); s = pair.0"},

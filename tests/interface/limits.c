@@ -90,6 +90,11 @@ static void number_of_stored_temporaries(void) {
     assert_past_limit(program_of_gathers(33), "32");
 }
 
+static void sorts_take_stored_temporaries(void) {
+    assert_within_limits(text_of("y = x%s", repeated(" |> map(-it) |> sort", 10)), 1, 0);
+    assert_past_limit(text_of("y = x%s", repeated(" |> map(-it) |> sort", 40)), "32");
+}
+
 static const char *program_of_reductions(int count) {
     const char *text = "", *sum = "y = x";
     for (int i = 0; i < count; i++) {
@@ -128,9 +133,14 @@ static void number_of_bindings(const test_device *device) {
 }
 
 static const test_entry tests[] = {
-    TEST(length_of_the_text),   TEST(depth_of_an_expression),
-    TEST(number_of_operations), TEST(number_of_statements),
-    TEST(length_of_a_name),     TEST(number_of_stored_temporaries),
-    TEST(number_of_reductions), TEST_ON_EACH_DEVICE(number_of_bindings),
+    TEST(length_of_the_text),
+    TEST(depth_of_an_expression),
+    TEST(number_of_operations),
+    TEST(number_of_statements),
+    TEST(length_of_a_name),
+    TEST(number_of_stored_temporaries),
+    TEST(sorts_take_stored_temporaries),
+    TEST(number_of_reductions),
+    TEST_ON_EACH_DEVICE(number_of_bindings),
 };
 const test_topic limits_topic = {tests, COUNT_OF(tests)};

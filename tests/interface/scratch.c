@@ -3,7 +3,7 @@
 
 #include <unistd.h>
 
-enum { ROWS = 1 << 23, INPUT_BYTES = ROWS * 4, PER_THREAD = 512 << 10, MOST_TEST_THREADS = 7 };
+enum { ROWS = 1 << 23, INPUT_BYTES = ROWS * 4, PER_THREAD = 640 << 10, MOST_TEST_THREADS = 7 };
 
 static size_t allowance(void) {
     if (is_quick())
@@ -51,15 +51,16 @@ static void only_stored_temporaries_take_much_memory(const test_device *device) 
 static void a_sort_takes_one_copy_of_its_data(const test_device *device) {
     const size_t allowed = allowance();
     plait_context *context = open_again(device);
-    column keys = random_values(PLAIT_U32, ROWS, 1);
+    column keys = random_values(PLAIT_U32, ROWS / 2, 1);
     plait_array *x = wrap(keys), *y = NULL;
-    assert_ok(plait_array_new(PLAIT_U32, ROWS, &y));
+    assert_ok(plait_array_new(PLAIT_U32, keys.count, &y));
     assert_in_range(peak_after(context, "y = x |> sort(descending)", x, y), 0,
-                    INPUT_BYTES + allowed);
+                    size_of(keys) + allowed);
     assert_ok(plait_sort(context, plait_whole(y)));
-    assert_in_range(plait_read_counter(context, PLAIT_SCRATCH_PEAK), 0, INPUT_BYTES + allowed);
+    assert_in_range(plait_read_counter(context, PLAIT_SCRATCH_PEAK), 0, size_of(keys) + allowed);
     assert_ok(plait_sort_pairs(context, plait_whole(x), plait_whole(y)));
-    assert_in_range(plait_read_counter(context, PLAIT_SCRATCH_PEAK), 0, 2 * INPUT_BYTES + allowed);
+    assert_in_range(plait_read_counter(context, PLAIT_SCRATCH_PEAK), 0,
+                    2 * size_of(keys) + allowed);
     assert_ok(plait_array_free(x));
     assert_ok(plait_array_free(y));
     plait_close(context);

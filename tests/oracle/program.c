@@ -32,6 +32,10 @@ term *value_of(const scope *s, const char *name) {
     return assigned ? assigned : meaning_in(&s->inputs, name);
 }
 
+void note_whole_array(scope *s, size_t length) {
+    s->longest_whole = length > s->longest_whole ? length : s->longest_whole;
+}
+
 size_t word_length(const char *text) {
     size_t length = 0;
     while (isalnum((unsigned char)text[length]) || text[length] == '_')
@@ -111,7 +115,7 @@ static void read_stage(reader *r) {
     pipeline *p = &r->pipeline;
     const char *stage = read_word(r);
     const bool has_arguments = accept(r, "(");
-    r->scope->needs_whole_arrays |= is_among(stage, " sort expand scatter histogram ");
+    const size_t places = p->kept.count;
     if (is_among(stage, " scan exscan reduce "))
         read_fold(r, stage);
     else if (is_among(stage, " argmin argmax "))
@@ -136,6 +140,10 @@ static void read_stage(reader *r) {
         histogram_stage(p, read_count(r));
     else
         fail_reading(r);
+    if (is_among(stage, " sort expand scatter "))
+        note_whole_array(r->scope, places);
+    if (is_among(stage, " scatter histogram "))
+        note_whole_array(r->scope, p->kept.count);
     if (has_arguments)
         require(r, ")");
 }

@@ -19,8 +19,8 @@ typedef struct scope {
     definitions inputs;
     definitions outputs; /* those with a type of the caller's choosing: any term of that type */
     definitions assigned;
-    bool needs_whole_arrays; /* the program gathers, searches, sorts, expands or scatters */
-    bool has_no_extreme;     /* argmin or argmax met no rows; any other fault fails the test */
+    size_t longest_whole; /* of the arrays that are gathered from, searched or reordered */
+    bool has_no_extreme;  /* argmin or argmax met no rows; any other fault fails the test */
 } scope;
 
 /* Replaces any earlier meaning. */
@@ -28,6 +28,7 @@ void define(definitions *list, const char *name, term *meaning);
 /* These give NULL for an unknown name. */
 term *meaning_in(const definitions *list, const char *name);
 term *value_of(const scope *s, const char *name);
+void note_whole_array(scope *s, size_t length);
 /* Of the name or number that `text` starts with. */
 size_t word_length(const char *text);
 

@@ -75,7 +75,7 @@ static term *read_named(reader *r, term *named) {
         return in_current_row(r, named);
     term *element = element_term(named->values, read_expression(r));
     require(r, "]");
-    r->scope->needs_whole_arrays = true;
+    note_whole_array(r->scope, named->values.count);
     return element;
 }
 
@@ -95,7 +95,7 @@ static term *read_arguments(reader *r, const char *function) {
     if (strcmp(function, "search") == 0) {
         column ascending = read_array(r);
         require(r, ",");
-        r->scope->needs_whole_arrays = true;
+        note_whole_array(r->scope, ascending.count);
         return search_term(ascending, read_expression(r));
     }
     if (strcmp(function, "min") != 0 && strcmp(function, "max") != 0)

@@ -20,6 +20,14 @@ typedef struct attempt {
     slot slots[PLAIT_MAX_BINDINGS];
 } attempt;
 
+static check_tally tally;
+
+check_tally take_check_tally(void) {
+    const check_tally taken = tally;
+    tally = (check_tally){0};
+    return taken;
+}
+
 static column values_for_length(const binding *b, size_t rows) {
     switch (b->kind) {
     case INPUT_ROWS:
@@ -202,6 +210,8 @@ static void check_devices(const trial *t, size_t rows, const test_device *device
     bool has_device = false;
     for (size_t i = 0; i < count; i++)
         has_device |= runs_on(t, &devices[i]);
+    tally.run += has_device;
+    tally.spared += !has_device;
     if (!has_device)
         return;
     const void *mark = test_memory(0);

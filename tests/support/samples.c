@@ -4,7 +4,7 @@
 
 #include "oracle/program.h"
 
-enum { SLOT_COUNT = 100, MOST_STREAMED_ROWS = 4096 };
+enum { SLOT_COUNT = 100, LONGEST_UNDER_A_CAP = 5000 };
 
 size_t sample_rows(void) {
     return is_quick() ? 2051 : chunked_rows();
@@ -168,7 +168,7 @@ trial *worked_out(const trial *t, size_t rows) {
             expect_whole(result, d->name, d->meaning->values);
     if (s->has_no_extreme)
         expect_fault(result, NO_ROW);
-    result->spares_streamed |= s->needs_whole_arrays && rows > MOST_STREAMED_ROWS;
+    result->spares_streamed |= s->longest_whole > LONGEST_UNDER_A_CAP;
     if (s->outputs.count == 0 && rows == t->rows)
         check_types(result);
     return result;

@@ -95,4 +95,11 @@ void check_lowest_row(trial *t, column input, exact_integer poison);
 /* Requires each result to have its output's type before it is stored. */
 void check_types(const trial *t);
 
+typedef struct check_tally {
+    size_t run, spared; /* a spared check was for none of the devices under test */
+} check_tally;
+
+/* Since the last call. */
+check_tally take_check_tally(void);
+
 #endif
