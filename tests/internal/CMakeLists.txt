@@ -30,6 +30,9 @@ if(OCLGRIND_DRIVER)
     PROPERTIES TIMEOUT 600
     ENVIRONMENT "OCL_ICD_VENDORS=${OCLGRIND_DRIVER};PLAIT_CACHE_MB=0;OMP_THREAD_LIMIT=1;${checks}"
     FAIL_REGULAR_EXPRESSION "data race;divergence;Invalid ;OCLGRIND FATAL;runtime error;SKIPPED")
+  # Inlining a function that returns a struct leaves an LLVM intrinsic that Oclgrind cannot run.
+  set_property(TEST internal.oclgrind APPEND PROPERTY
+    ENVIRONMENT "OCLGRIND_BUILD_OPTIONS=-w -Dalways_inline=noinline")
 else()
   add_test(NAME internal.oclgrind COMMAND sh -c "echo 'Skipped: oclgrind is not installed'; exit 77")
   set_tests_properties(internal.oclgrind PROPERTIES SKIP_RETURN_CODE 77)

@@ -15,7 +15,7 @@ enum { NEWEST_DRIVER = 13000, HOPPER = 90, TURING = 75, FROM_THE_FUTURE = 990, S
 
 static const pl_nvrtc *nvrtc;
 
-/* Each reads `x` and assigns `y`. Together they use every kind of node. */
+/* Each reads `x` and assigns `y`. With the slow ones, they use every kind of node. */
 static const struct sample {
     const char *text;
     plait_type type;
@@ -32,7 +32,12 @@ static const struct sample {
     {"y = x[index / 2] << x >> 1", PLAIT_I16},
     {"y = x |> repeat(3, fma(sqrt(abs(it)), f32(random(1, index)), -it))", PLAIT_F32},
     {"m = x |> reduce(max); y = u8(x / (m + x[0]))", PLAIT_F64},
+};
+
+/* These take several passes or long ones, so each tries only one variant. */
+static const struct sample slow_samples[] = {
     {"y = x |> filter(it > 0) |> reduce(sum, by = it)", PLAIT_F32},
+    {"y = x |> scan(isnan(right) ? left : right, NAN)", PLAIT_F64},
     {"y = x |> unique |> argmax", PLAIT_I16},
     {"y = (x, x) |> repeat(2, (it.1, it.0)) |> exscan((left.0 / x[right.0], right.1), (1, 0)) |>"
      "map(it.0)",
@@ -64,18 +69,18 @@ static void compile(const pl_pass *pass, const pl_gpu_shape *shape, int architec
     free(source);
 }
 
-static void compile_sample(const struct sample *sample, int architecture) {
+static void compile_sample(const struct sample *sample, int variant, int architecture) {
     const pl_binding bindings[] = {{"x", PLAIT_ROLE_IN, (uint8_t)sample->type, PL_ARRAY},
                                    {"y", PLAIT_ROLE_OUT, (uint8_t)sample->type, PL_ARRAY}};
     pl_plan *plan;
     if (pl_plan_build(sample->text, bindings, PL_LENGTH(bindings), &plan) != PLAIT_OK)
         fail_msg("%s", plait_error());
     for (const pl_pass *pass = plan->passes; pass < plan->passes + plan->pass_count; pass++) {
-        for (size_t i = 0; i < PL_LENGTH(variants) && pass->kind == PL_OVER_ROWS; i++) {
-            pl_gpu_shape shape = pl_shape_pass(pass, &facts, variants[i], facts.max_threads);
-            if (shape.lag > 0 || variants[i] != PL_LOOKS_AHEAD)
-                compile(pass, &shape, architecture);
-        }
+        if (pass->kind != PL_OVER_ROWS)
+            continue;
+        pl_gpu_shape shape = pl_shape_pass(pass, &facts, variant, facts.max_threads);
+        if (shape.lag > 0 || variant != PL_LOOKS_AHEAD)
+            compile(pass, &shape, architecture);
     }
     pl_plan_free(plan);
 }
@@ -83,13 +88,22 @@ static void compile_sample(const struct sample *sample, int architecture) {
 static void every_variant_compiles(void **state) {
     (void)state;
     for (size_t i = 0; i < PL_LENGTH(samples); i++)
-        compile_sample(&samples[i], HOPPER);
+        for (size_t j = 0; j < PL_LENGTH(variants); j++)
+            compile_sample(&samples[i], variants[j], HOPPER);
+}
+
+static void keys_and_operators_compile(void **state) {
+    (void)state;
+    for (size_t i = 0; i < PL_LENGTH(slow_samples); i++)
+        compile_sample(&slow_samples[i], variants[i % PL_LENGTH(variants)], HOPPER);
 }
 
 static void other_architectures_compile(void **state) {
     (void)state;
-    compile_sample(&samples[0], TURING);
-    compile_sample(&samples[0], FROM_THE_FUTURE);
+    for (size_t i = 0; i < PL_LENGTH(variants); i++) {
+        compile_sample(&samples[0], variants[i], TURING);
+        compile_sample(&samples[0], variants[i], FROM_THE_FUTURE);
+    }
 }
 
 static void a_broken_kernel_gives_the_log(void **state) {
@@ -107,6 +121,7 @@ int main(void) {
         return SKIPPED;
     }
     const struct CMUnitTest tests[] = {cmocka_unit_test(every_variant_compiles),
+                                       cmocka_unit_test(keys_and_operators_compile),
                                        cmocka_unit_test(other_architectures_compile),
                                        cmocka_unit_test(a_broken_kernel_gives_the_log)};
     return cmocka_run_group_tests(tests, NULL, NULL);
