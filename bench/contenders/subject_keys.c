@@ -40,8 +40,9 @@ const char *sort_pairs_into(bench_job *job) {
     return run_giving_pairs(job, "(rk, rv) = k |> sort |> map((it, v))");
 }
 
+/* Sums wrap, as the peers' do, only if nothing follows the reduction. The two make one pass. */
 const char *keyed_reduce(bench_job *job) {
-    return run_giving_pairs(job, "(rk, rv) = v |> reduce(sum, by = k) |> map((k, it))");
+    return run_giving_pairs(job, "rv = v |> reduce(sum, by = k); rk = k |> unique");
 }
 
 const char *keyed_scan(bench_job *job) {
@@ -59,8 +60,8 @@ const char *histogram(bench_job *job) {
 }
 
 const char *filtered_keyed_reduce(bench_job *job) {
-    return run_giving_pairs(
-        job, "(rk, rv) = 3*v + 1 |> filter(it > 0) |> reduce(sum, by = k) |> map((k, it))");
+    return run_giving_pairs(job, "rv = 3*v + 1 |> filter(it > 0) |> reduce(sum, by = k); rk = k |> "
+                                 "filter(3*v + 1 > 0) |> unique");
 }
 
 const char *filtered_keyed_scan(bench_job *job) {

@@ -273,8 +273,8 @@ typedef struct plait_result_info {
     char name[PLAIT_MAX_NAME + 1];
     plait_type type;
     bool is_scalar;
-    bool is_read;       /* a later statement uses it */
-    int elementwise_of; /* the input whose rows it has one for one, with no scan between; or -1 */
+    bool is_read;            /* a later statement uses it */
+    uint64_t elementwise_of; /* bit i: it has the rows of input i, with only maps between */
 } plait_result_info;
 
 /* Lists the names that `text` assigns, given only its inputs. Fills at most `capacity` entries

@@ -98,9 +98,10 @@ static plait_status run_pass(pl_call_state *c, int number, const pl_compiled_pas
     const pl_plan *plan = c->plan;
     pl_job *job = &c->job;
     job->fault.row = UINT64_MAX;
+    job->wrote_last_elements = false;
     PL_TRY(c->space && !compiled->on_cpu ? run_on_gpu(c, number, compiled->on_gpu)
                                          : run_on_cpu(c, number, compiled->on_cpu));
-    if (plan->has_last_elements)
+    if (plan->has_last_elements && !job->wrote_last_elements)
         PL_TRY(pl_write_last_elements(c, number));
     pl_count(&c->context->counters, PLAIT_PASSES, !plan->passes[number].on_scalars);
     pl_count_peak(&c->context->counters, PLAIT_SCRATCH_PEAK, job->scratch + c->temporary_bytes);

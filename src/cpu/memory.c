@@ -66,15 +66,18 @@ void pl_gather_tile(pl_worker *worker, const pl_step *step, const pl_tile *tile)
            pl_address(tile, step->in[0]), tile->blocks);
 }
 
-/* The rows of a block in which the element sorts before the value. */
-static uint64_t are_below(const pl_loops *loops, plait_type type, const void *elements,
-                          const void *values) {
-    uint64_t below, reached = 0;
-    loops->map[pl_is_float(type) ? PL_EQUAL : PL_LESS][type](
-        &below, elements, pl_is_float(type) ? elements : values, values, 1, 0);
-    if (pl_is_float(type))
-        loops->map[PL_AT_MOST][type](&reached, values, elements, values, 1, 0);
-    return below & ~reached;
+static uint64_t compare(const pl_loops *loops, pl_op op, plait_type type, const void *a,
+                        const void *b) {
+    uint64_t rows;
+    loops->map[op][type](&rows, a, b, b, 1, 0);
+    return rows;
+}
+
+/* The rows of a block in which `a` sorts before `b`. */
+static uint64_t sort_before(const pl_loops *loops, plait_type type, const void *a, const void *b) {
+    if (!pl_is_float(type))
+        return compare(loops, PL_LESS, type, a, b);
+    return compare(loops, PL_EQUAL, type, a, a) & ~compare(loops, PL_AT_MOST, type, b, a);
 }
 
 /* A block's searches take each step together, so that their cache misses overlap. */
@@ -96,10 +99,12 @@ void pl_search_tile(pl_worker *worker, const pl_step *step, const pl_tile *tile)
             if (converts)
                 loops->cast[type][pl_working_type(stored)](elements[1], elements[0], elements[0],
                                                            elements[0], 1, 0);
-            uint64_t below = are_below(loops, type, elements[converts], values);
+            uint64_t passed = step->node->bits
+                                  ? ~sort_before(loops, type, values, elements[converts])
+                                  : sort_before(loops, type, elements[converts], values);
             loops->move[PLAIT_U64].fill(further, half);
             loops->map[PL_ADD][PLAIT_U64](further, further, found, found, 1, 0);
-            loops->move[PLAIT_U64].select(found, &below, further, found, 1, 0);
+            loops->move[PLAIT_U64].select(found, &passed, further, found, 1, 0);
         }
         memcpy((char *)pl_address(tile, step->out) + row * sizeof *found, found, sizeof found);
     }

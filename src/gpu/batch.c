@@ -133,7 +133,7 @@ static plait_status run_chained(pl_batch *batch) {
     pl_gpu *gpu = batch->gpu;
     pl_station *station = &gpu->stations[0];
     mailbox_t *mailbox = &((pl_results *)gpu->results.memory)->mailbox;
-    if (station->ready != PL_TREE_READY || station->stamp == UINT32_MAX) {
+    if (station->ready != PL_TREE_READY || station->stamp + 1 == IS_RUNNING) {
         PL_TRY(gpu->driver->clear(gpu->device, 0, &(pl_view){.memory = station->board.memory},
                                   station->board.bytes));
         memset(mailbox, 0, sizeof *mailbox);

@@ -147,6 +147,8 @@ static void emit_constants(const pl_emitter *e, const pl_device_facts *facts) {
         {"PACKED_BYTES", shape->packed_bytes},
         {"HAS_CHECKS", shape->has_checks},
         {"LOOKS_AHEAD", shape->lag > 0},
+        {"LEAD", (int)shape->lead},
+        {"HAS_VOTES", shape->lanes > 1 && facts->shuffles == PL_SHUFFLES_NVIDIA},
         {"TALLIES", shape->tallies},
         {"TABLE_SIZE", shape->table_size},
         {"TAKES_TILES", shape->takes_tiles},

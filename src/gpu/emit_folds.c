@@ -63,8 +63,21 @@ static void write_ordered(const pl_emitter *e, const pl_node *node, int number) 
 /* Which of two equal floats wins shows, as -0.0 equals 0.0. */
 static void write_commutes(const pl_emitter *e, const pl_node *node, int number) {
     (void)number;
-    if (pl_is_ordered(node) && (node->op == PL_JOINT || node->combine >= PL_MIN))
+    if (node->op == PL_JOINT || (pl_is_ordered(node) && node->combine >= PL_MIN))
         pl_put(e, "        return false;\n");
+}
+
+/* For a phase whose only joint fold restarts. */
+static void write_flagged(const pl_emitter *e, const pl_node *node, int number) {
+    (void)number;
+    field fields[PL_MAX_PARTS];
+    if (node->op != PL_JOINT)
+        return;
+    int count = fields_of(e, node, fields);
+    pl_put(e, "        joints++;\n");
+    if (node->bits & PL_RESTARTS)
+        pl_put(e, "        own.first = %d;\n        own.flag = %d;\n        own.forwards = %d;\n",
+               fields[0].word, fields[count - 1].word, (node->bits & PL_FORWARDS) != 0);
 }
 
 static void write_identity(const pl_emitter *e, const pl_node *node, int number) {
@@ -107,13 +120,18 @@ static void write_combine(const pl_emitter *e, const pl_node *node, int number) 
 }
 
 /* Rows past the end cannot spoil an earlier row's prefix, so a plain scan need not mask them. Nor
- * need a joint fold, whose total is the last row's prefix. */
+ * need a joint fold in the fixed order, whose total is the last row's prefix. */
 static void write_term(const pl_emitter *e, const pl_node *node, int number) {
     (void)number;
     field fields[PL_MAX_PARTS];
     int count = fields_of(e, node, fields);
-    for (int i = 0; i < count && node->op == PL_JOINT; i++)
-        put(e, fields[i], pl_value_of(e, fields[i].part->operands[PL_VALUE]));
+    for (int i = 0; i < count && node->op == PL_JOINT; i++) {
+        start_put(e, fields[i]);
+        pl_put(e, "%s ? %s : %s));\n",
+               pl_is_ordered(node) || pl_total_count(node) == 0 ? "true" : "exists(part, i)",
+               pl_value_of(e, fields[i].part->operands[PL_VALUE]).text,
+               identity_of(fields[i]).text);
+    }
     if (count == 0 || node->op == PL_JOINT)
         return;
     int value = node->operands[PL_VALUE], mask = node->operands[PL_MASK];
@@ -139,10 +157,27 @@ static void write_prefixes(const pl_emitter *e, const pl_node *node, int number)
     }
 }
 
+/* The stores of this joint fold's scans that end with its total. */
+static void write_last_elements(const pl_emitter *e, int joint, const field *fields) {
+    const pl_node *nodes = e->pass->nodes;
+    for (const pl_node *store = nodes; store < nodes + e->pass->node_count; store++) {
+        if (!pl_skips_row(store) || nodes[store->operands[PL_VALUE]].operands[PL_FOLD] != joint)
+            continue;
+        field count[PL_MAX_PARTS];
+        fields_of(e, &nodes[store->operands[PL_FOLD]], count);
+        pl_snippet last = pl_format("%s - 1", bits_in("totals", count[0]).text);
+        pl_put(e,
+               "        if (%s < inputs->buffer%d_count)\n            inputs->buffer%d[%s] = %s;\n",
+               last.text, store->ref, store->ref, last.text,
+               value_in("totals", fields[nodes[store->operands[PL_VALUE]].part]).text);
+    }
+}
+
 static void write_report(const pl_emitter *e, const pl_node *node, int number) {
-    (void)number;
     field fields[PL_MAX_PARTS];
     int count = fields_of(e, node, fields);
+    if (node->op == PL_JOINT && e->shape->writes_last_elements)
+        write_last_elements(e, number, fields);
     for (int i = 0; i < count && pl_total_count(node) > 0; i++)
         pl_put(e, "        results[%d] = %s;\n        has_totals = true;\n", node->ref + i,
                bits_in("totals", fields[i]).text);
@@ -166,6 +201,9 @@ void pl_emit_folds(const pl_emitter *e) {
         {"int words_in(phase_t phase) {\n    int words = 0;", write_words, "return words;"},
         {"bool is_ordered(phase_t phase) {", write_ordered, "return false;"},
         {"bool commutes(phase_t phase) {", write_commutes, "return true;"},
+        {"flagged_t flagged_in(phase_t phase) {\n    flagged_t own = {0, 0, false};\n    int "
+         "joints = 0;",
+         write_flagged, "own.flag = joints == 1 ? own.flag : 0;\n    return own;"},
         {"fold_t identity(phase_t phase) {" NEW_RESULT, write_identity, "return result;"},
         {"fold_t combine(phase_t phase, fold_t left, fold_t right) {" NEW_RESULT, write_combine,
          "return result;"},

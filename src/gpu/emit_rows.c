@@ -34,9 +34,9 @@ static void write_expression(const pl_emitter *e, const pl_node *node) {
         pl_put(e, "i == 0 && inputs->first_row + part.first == 0");
         break;
     case PL_SEARCH:
-        pl_put(e, "search_%s_%s(inputs->gathered%d, %s, %s)", pl_stored_type_of(node),
+        pl_put(e, "search_%s_%s(inputs->gathered%d, %s, %s, %d)", pl_stored_type_of(node),
                pl_type_of(&e->pass->nodes[operands[0]]), node->ref,
-               pl_value_of(e, operands[0]).text, pl_value_of(e, operands[1]).text);
+               pl_value_of(e, operands[0]).text, pl_value_of(e, operands[1]).text, (int)node->bits);
         break;
     case PL_NEXT:
         pl_put(e, "%s", pl_value_of(e, operands[1]).text);
@@ -112,6 +112,13 @@ static int tallies_before(const pl_emitter *e, const pl_node *tally) {
     return count;
 }
 
+static int packed_before(const pl_emitter *e, const pl_node *store) {
+    int bytes = 0;
+    for (const pl_node *node = e->pass->nodes; node < store; node++)
+        bytes += pl_packs_rows(node) ? pl_types[node->stored].size : 0;
+    return bytes;
+}
+
 static void write_store(const pl_emitter *e, const pl_node *node, int number) {
     if (node->op == PL_TALLY)
         pl_put(e,
@@ -125,10 +132,11 @@ static void write_store(const pl_emitter *e, const pl_node *node, int number) {
            pl_stored_type_of(node), node->ref);
     /* In a later chunk only the host knows whether a row is the first to be kept. */
     if (is_masked)
-        pl_put(e,
-               "inputs->buffer%d_count, %s, run, rows->v%d, rows->is_kept%d, rows->v%d, warp);\n",
-               node->ref, node->bits ? "inputs->first_row == 0" : "0", number, number,
-               node->operands[PL_FOLD]);
+        pl_put(
+            e,
+            "inputs->buffer%d_count, %s, run, rows->v%d, rows->is_kept%d, rows->v%d, warp, %d);\n",
+            node->ref, node->bits ? "inputs->first_row == 0" : "0", number, number,
+            node->operands[PL_FOLD], packed_before(e, node));
     else
         pl_put(e, "part, run, rows->v%d);\n", number);
 }
@@ -175,7 +183,12 @@ void pl_emit_rows(const pl_emitter *e) {
                    "rows->v%d);\n",
                    pl_stored_type_of(&nodes[i]), nodes[i].ref, nodes[i].operands[0], i);
     }
-    pl_put(e, "}\n");
+    pl_put(e, "}\n#define EACH_LOADED(X)");
+    for (int i = 0; i < e->pass->node_count; i++) {
+        if (nodes[i].op == PL_LOAD)
+            pl_put(e, " X(buffer%d)", nodes[i].ref);
+    }
+    pl_put(e, "\n");
     emit_tallies(e);
     pl_emit_by_phase(e, "void evaluate(phase_t phase, " ROW_PARAMETERS ", int i, fault_t *fault) {",
                      write_evaluation, "");

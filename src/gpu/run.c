@@ -111,6 +111,7 @@ static plait_status run_resident(pl_batch *batch) {
     batch->tile_rows = pl_tile_rows(batch, batch->rows);
     PL_TRY(pl_reserve_board(batch, 0));
     plait_status status = pl_run_batch(batch);
+    batch->job->wrote_last_elements = batch->variant->shape.writes_last_elements;
     if (status == PLAIT_OK && pl_is_stepped(&batch->variant->shape))
         status = batch->gpu->driver->wait(batch->gpu->device, 0);
     /* It has begun to write, so it must not pass for a shortage that a retry could get round. */

@@ -13,14 +13,15 @@ enum {
     HEAVY_THREADS = 256,
     /* Much less and the tiles behind are not all published; much more and they have left L2. */
     LAG_PER_CACHE = 4,
+    LEAD_PER_CACHE = 8, /* for prefetching; anything from 5 to 24 does as well */
     /* Where a lone thread must walk the fixed order or pack rows, it does so this many at a time.
      * Otherwise its compiler does best with a plain loop. */
     SERIAL_SPAN = 8,
-    MOST_TABLE_BYTES = 32 << 10
+    MOST_TABLE_BYTES = 32 << 10 /* of a group's tallies */
 };
 
 typedef struct survey {
-    int cost, loaded_bytes, loaded_words, widest_element, masked_stores;
+    int cost, loaded_bytes, loaded_words, widest_element, packed_bytes;
     bool is_ordered, has_joint;
 } survey;
 
@@ -72,12 +73,15 @@ static survey survey_pass(const pl_pass *pass, pl_gpu_shape *shape) {
             shape->fold_words += words;
             shape->widest_fold = PL_MAX_OF(shape->widest_fold, phase_words);
         }
+        if (pl_skips_row(node))
+            shape->writes_last_elements &=
+                pass->nodes[node->operands[PL_FOLD]].phase + 1 == node->phase;
         shape->tallies += node->op == PL_TALLY;
         shape->has_checks |= node->op == PL_CHECK;
         if (pl_packs_rows(node)) {
             shape->has_masked_store = true;
             shape->packed_bytes = PL_MAX_OF(shape->packed_bytes, size);
-            found.masked_stores++;
+            found.packed_bytes += size;
         }
     }
     return found;
@@ -99,7 +103,24 @@ static void shape_for_warps(pl_gpu_shape *shape, const survey *found, int max_th
     shape->span = shape->variant & PL_UNALIGNED
                       ? 1
                       : PL_MIN_OF(PL_WIDEST_ACCESS / found->widest_element, PL_WIDEST_SPAN);
+    /* Longer spans halve the exchanges between lanes, but only packed stores stay whole. */
+    if (found->has_joint && shape->has_masked_store && shape->span == PL_WIDEST_SPAN &&
+        (shape->variant & PL_SCHEDULES) == PL_HOLDS_MORE && rows >= 2 * shape->span)
+        shape->span *= 2;
     shape->runs = (int)pl_floor_power((size_t)PL_MAX_OF(rows / shape->span, 1));
+}
+
+static void share_out_local_memory(pl_gpu_shape *shape, const survey *found, size_t bytes) {
+    /* Stores take turns in a warp's staging, unless there is room for each to keep several runs. */
+    size_t run_bytes = (size_t)shape->threads * (size_t)(shape->span * found->packed_bytes);
+    shape->packed_runs = shape->runs;
+    while (shape->packed_runs > 1 && run_bytes * (size_t)shape->packed_runs > bytes / 4 * 3)
+        shape->packed_runs /= 2;
+    if (shape->packed_runs > 1)
+        shape->packed_bytes = found->packed_bytes;
+    size_t table_bytes = shape->has_masked_store ? 0 : PL_MIN_OF(bytes / 3 * 2, MOST_TABLE_BYTES);
+    shape->table_size =
+        (int)PL_MAX_OF(table_bytes / sizeof(uint64_t) / (size_t)PL_MAX_OF(shape->tallies, 1), 1);
 }
 
 pl_gpu_shape pl_shape_pass(const pl_pass *pass, const pl_device_facts *facts, int variant,
@@ -109,7 +130,8 @@ pl_gpu_shape pl_shape_pass(const pl_pass *pass, const pl_device_facts *facts, in
                           .threads = 1,
                           .runs = 1,
                           .resident_groups = 1,
-                          .widest_fold = 1};
+                          .widest_fold = 1,
+                          .writes_last_elements = (variant & PL_SCHEDULES) != PL_STEPPED};
     survey found = survey_pass(pass, &shape);
     shape.is_light = found.cost <= LIGHT_COST;
     if (facts->lanes > 1 && max_threads >= facts->lanes) {
@@ -120,17 +142,15 @@ pl_gpu_shape pl_shape_pass(const pl_pass *pass, const pl_device_facts *facts, in
             shape.is_light && (found.is_ordered || shape.has_masked_store) ? SERIAL_SPAN : 1;
     }
     shape.tile_rows = (size_t)shape.threads * (size_t)(shape.runs * shape.span);
-    /* Stores take turns in a warp's staging, so only a lone one can keep it for a whole tile. */
-    bool packs_tile = found.masked_stores == 1 &&
-                      shape.tile_rows * (size_t)shape.packed_bytes <= facts->local_bytes / 4 * 3;
-    shape.packed_runs = packs_tile ? shape.runs : 1;
+    share_out_local_memory(&shape, &found, facts->local_bytes);
     shape.takes_tiles = shape.tallies > 0 && shape.fold_words == 0;
-    size_t table_bytes = PL_MIN_OF(facts->local_bytes / 3 * 2, MOST_TABLE_BYTES);
-    if (shape.tallies > 0 && !shape.has_masked_store)
-        shape.table_size = (int)(table_bytes / sizeof(uint64_t)) / shape.tallies;
-    shape.table_size = PL_MAX_OF(shape.table_size, 1);
-    if ((variant & PL_SCHEDULES) == PL_LOOKS_AHEAD && shape.is_light && pass->phase_count == 2)
-        shape.lag = facts->cache_bytes / LAG_PER_CACHE /
-                    (shape.tile_rows * (size_t)PL_MAX_OF(found.loaded_bytes, 4));
+
+    size_t tiles_cached =
+        facts->cache_bytes / (shape.tile_rows * (size_t)PL_MAX_OF(found.loaded_bytes, 4));
+    int schedule = variant & PL_SCHEDULES;
+    if (schedule == PL_LOOKS_AHEAD && shape.is_light && !found.has_joint && pass->phase_count == 2)
+        shape.lag = tiles_cached / LAG_PER_CACHE;
+    if (schedule == PL_HOLDS_MORE && shape.is_light)
+        shape.lead = tiles_cached / LEAD_PER_CACHE;
     return shape;
 }

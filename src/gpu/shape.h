@@ -26,10 +26,12 @@ typedef struct pl_gpu_shape {
     int resident_groups; /* on one processor; it caps each thread's registers */
     size_t tile_rows;    /* with one lane, of a span: the tile is then chosen for each launch */
     size_t lag;          /* in tiles, if looking ahead; 0 if that would not pay */
+    size_t lead;         /* how many tiles ahead a group prefetches; 0 if it does not */
     int fold_words, widest_fold;   /* in all phases, and in one */
     int packed_runs, packed_bytes; /* how many runs' kept rows are stored together; of a row */
     int tallies, table_size;       /* each one's room in local memory, in u64 */
     bool takes_tiles;              /* a group may do several, as none waits for another */
+    bool writes_last_elements;     /* of the stores that skip a row, as it reports the totals */
     bool is_light, has_masked_store, has_checks;
 } pl_gpu_shape;
 
@@ -48,11 +50,16 @@ int pl_words_of_fold(const pl_pass *pass, const pl_node *fold, int variant);
 
 /* Whether the node is a fold that must follow the fixed order. */
 static inline bool pl_is_ordered(const pl_node *node) {
-    return node->op == PL_JOINT || (pl_is_fold(node) && pl_is_float(node->type));
+    return node->op == PL_JOINT ? !(node->bits & PL_REGROUPS)
+                                : pl_is_fold(node) && pl_is_float(node->type);
 }
 
 static inline bool pl_packs_rows(const pl_node *node) {
     return node->op == PL_STORE && node->operands[PL_MASK] != PL_NONE;
+}
+
+static inline bool pl_skips_row(const pl_node *node) {
+    return node->op == PL_STORE && node->bits > 0;
 }
 
 /* Whether each thread moves a span of the buffer's elements at once. */

@@ -32,21 +32,45 @@ static pl_value lower_range(pl_scope *scope, const pl_tree *call) {
     return pl_use_index(scope, call->token.place);
 }
 
-static pl_value lower_search(pl_scope *scope, const pl_tree *call) {
+static int search_node(pl_graph *graph, int buffer, pl_value wanted, int length,
+                       bool passes_equals) {
+    pl_node search = pl_make_node(PL_SEARCH, PLAIT_I64, wanted.node, length, PL_NONE);
+    search.ref = buffer;
+    search.bits = passes_equals;
+    return pl_add_node(graph, search);
+}
+
+static pl_value search(pl_scope *scope, const pl_tree *call, bool passes_equals) {
     pl_graph *graph = scope->graph;
     pl_column array;
     if (!lower_named_array(scope, call, &array))
         return pl_no_value();
     array.value = pl_movable(graph, pl_expect_plain(scope, call->child->whole, array.value));
     pl_value wanted = pl_lower(scope, call->child->next);
-    plait_type type = pl_arithmetic_type(scope, call, array.value, wanted);
     int buffer = pl_buffer_of(graph, array);
-    pl_value length =
-        pl_read(graph, PL_SLOT, graph->plan->buffers[buffer].length, PL_NONE, PLAIT_I64);
-    pl_node search = pl_make_node(PL_SEARCH, PLAIT_I64, pl_convert(graph, wanted, type).node,
-                                  length.node, PL_NONE);
-    search.ref = buffer;
-    return pl_typed(pl_add_node(graph, search), PLAIT_I64);
+    int length =
+        pl_read(graph, PL_SLOT, graph->plan->buffers[buffer].length, PL_NONE, PLAIT_I64).node;
+    plait_type type;
+    if (pl_common_type(array.value, wanted, &type))
+        return pl_typed(
+            search_node(graph, buffer, pl_convert(graph, wanted, type), length, passes_equals),
+            PLAIT_I64);
+
+    /* One is signed and the other a u64. What the array's type cannot hold is past an end. */
+    bool is_unsigned = array.value.type == PLAIT_U64;
+    pl_value held = pl_convert(graph, wanted, is_unsigned ? PLAIT_U64 : PLAIT_I64);
+    return pl_typed(pl_select(graph, pl_compare(graph, PL_EQUAL, held, wanted),
+                              search_node(graph, buffer, held, length, passes_equals),
+                              is_unsigned ? pl_constant(graph, PLAIT_I64, 0) : length),
+                    PLAIT_I64);
+}
+
+static pl_value lower_search(pl_scope *scope, const pl_tree *call) {
+    return search(scope, call, false);
+}
+
+static pl_value lower_search_right(pl_scope *scope, const pl_tree *call) {
+    return search(scope, call, true);
 }
 
 static pl_value lower_random(pl_scope *scope, const pl_tree *call, pl_op op, const pl_value *args) {
@@ -111,6 +135,7 @@ static const struct function {
     {"len", 1, .of_syntax = lower_len},
     {"range", 1, .of_syntax = lower_range},
     {"search", 2, .of_syntax = lower_search},
+    {"search_right", 2, .of_syntax = lower_search_right},
     {"random", 2, PL_RANDOM, .of_values = lower_random},
     {"min", 2, PL_MIN, .of_values = lower_extreme},
     {"max", 2, PL_MAX, .of_values = lower_extreme},
@@ -134,17 +159,24 @@ static pl_value lower_builtin(pl_scope *scope, const pl_tree *call,
     return function->of_values(scope, call, function->op, args);
 }
 
-bool pl_takes_whole_array(pl_word function) {
-    return pl_same_word(function, pl_word_of("len")) ||
-           pl_same_word(function, pl_word_of("search"));
+static const struct function *find_function(pl_word name) {
+    for (size_t i = 0; i < PL_LENGTH(functions); i++) {
+        if (pl_same_word(name, pl_word_of(functions[i].name)))
+            return &functions[i];
+    }
+    return NULL;
+}
+
+bool pl_takes_whole_array(pl_word name) {
+    const struct function *function = find_function(name);
+    return function && function->of_syntax && function->of_syntax != lower_range;
 }
 
 pl_value pl_lower_call(pl_scope *scope, const pl_tree *call) {
     pl_word name = pl_word_of_tree(scope, call);
-    for (size_t i = 0; i < PL_LENGTH(functions); i++) {
-        if (pl_same_word(name, pl_word_of(functions[i].name)))
-            return lower_builtin(scope, call, &functions[i]);
-    }
+    const struct function *function = find_function(name);
+    if (function)
+        return lower_builtin(scope, call, function);
     for (plait_type type = 0; type < PLAIT_TYPE_COUNT; type++) {
         if (pl_same_word(name, pl_word_of(pl_types[type].name)) &&
             pl_expect_arguments(scope, call, 1))

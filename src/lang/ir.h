@@ -48,7 +48,8 @@ typedef enum pl_op {
     PL_LOAD,     /* the row's element of buffer `ref` */
     PL_EARLIER,  /* (load of buffer `ref`): the element before that; in row 0, anything */
     PL_GATHER,   /* (i64 position): that element of buffer `ref`, or 0 if outside it */
-    PL_SEARCH,   /* (value, uniform i64 length): its lower bound in buffer `ref`, in its own type */
+    PL_SEARCH,   /* (value, uniform i64 length): how many elements of buffer `ref`, converted to its
+                  * type, sort before it or, if `bits` is 1, equal it */
 
     /* A loop's nodes stand together, in this order, with its body after PL_LOOP. */
     PL_VARIABLE, /* (first value, the variable before?) */
@@ -76,6 +77,14 @@ typedef enum pl_op {
                * `bits` says, and leaves out the positions beyond them. */
     PL_CHECK  /* (integer detail?, condition): raises fault `ref` where the condition holds */
 } pl_op;
+
+/* What a joint fold's `bits` may say of its operator. */
+enum {
+    PL_REGROUPS = 1, /* any grouping of the rows gives the same bits */
+    PL_RESTARTS =
+        2,          /* the last part is a flag, 0 or 1; if the right one is set, right wins whole */
+    PL_FORWARDS = 4 /* and otherwise left does */
+};
 
 enum { PL_NONE = -1, PL_OPERANDS = 3 };
 enum { PL_VALUE, PL_MASK, PL_FOLD }; /* the operands of folds, scans, stores and checks */
@@ -139,9 +148,10 @@ typedef struct pl_fault {
 typedef struct pl_job {
     pl_view buffers[PL_MAX_BUFFERS];
     uint64_t slots[PL_MAX_SLOTS];
-    pl_fault fault;          /* in the lowest row, and there the first to happen */
-    bool has_managed_memory; /* the host may touch it only once the driver says a launch is over */
-    size_t scratch;          /* bytes of working memory that the last pass used */
+    pl_fault fault;           /* in the lowest row, and there the first to happen */
+    bool has_managed_memory;  /* the host may touch it only once the driver says a launch is over */
+    bool wrote_last_elements; /* the last pass saved its caller that; see pl_buffer */
+    size_t scratch;           /* bytes of working memory that the last pass used */
 } pl_job;
 
 static inline bool pl_is_fold(const pl_node *node) {

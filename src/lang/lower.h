@@ -34,15 +34,13 @@ bool pl_expect_integer(pl_scope *scope, const pl_tree *tree, pl_value value);
 pl_value pl_lower_prefix(pl_scope *scope, const pl_tree *tree);
 pl_value pl_lower_binary(pl_scope *scope, const pl_tree *tree);
 pl_value pl_lower_choice(pl_scope *scope, const pl_tree *tree);
-/* pl_common_type, with a message if there is none. */
-plait_type pl_arithmetic_type(pl_scope *scope, const pl_tree *tree, pl_value a, pl_value b);
 /* An arithmetic operation, after the usual conversions. */
 pl_value pl_arithmetic(pl_scope *scope, const pl_tree *tree, pl_op op, pl_value a, pl_value b);
 
 /* functions.c */
 pl_value pl_lower_call(pl_scope *scope, const pl_tree *call);
 /* Whether a function's first argument is an array as such, rather than its value in a row. */
-bool pl_takes_whole_array(pl_word function);
+bool pl_takes_whole_array(pl_word name);
 
 /* stages/pipeline.c */
 bool pl_is_stage(pl_word name);

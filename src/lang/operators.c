@@ -70,7 +70,7 @@ static pl_value fold_literals(pl_scope *scope, const pl_tree *tree, pl_op op, pl
     return pl_no_value();
 }
 
-plait_type pl_arithmetic_type(pl_scope *scope, const pl_tree *tree, pl_value a, pl_value b) {
+static plait_type common_type(pl_scope *scope, const pl_tree *tree, pl_value a, pl_value b) {
     plait_type type;
     if (!pl_common_type(a, b, &type))
         pl_reject(&scope->graph->source, tree->token.place,
@@ -104,14 +104,14 @@ pl_value pl_arithmetic(pl_scope *scope, const pl_tree *tree, pl_op op, pl_value 
     if (is_bitwise(op) && a.type == PLAIT_BOOL && b.type == PLAIT_BOOL)
         return pl_typed(pl_binary(graph, op, a.node, b.node), PLAIT_BOOL);
 
-    plait_type type = pl_arithmetic_type(scope, tree, a, b);
+    plait_type type = common_type(scope, tree, a, b);
     int left = pl_convert(graph, a, type).node, right = pl_convert(graph, b, type).node;
     if (divides && !pl_is_float(type) && !is_safe_divisor)
         pl_check_rows(scope, pl_binary(graph, PL_EQUAL, right, pl_constant(graph, type, 0)),
                       PL_NONE, (pl_check){.kind = PL_DIVISION_BY_ZERO, .place = tree->token.place});
     pl_value result = pl_typed(pl_binary(graph, op, left, right), type);
     result.is_untyped = a.is_untyped && b.is_untyped && type == PLAIT_F64;
-    return result;
+    return is_bitwise(op) || op == PL_MIN || op == PL_MAX ? pl_picked(result, a, b) : result;
 }
 
 static pl_value lower_logical(pl_scope *scope, const pl_tree *tree, pl_value a) {
@@ -171,13 +171,14 @@ static pl_value choose(pl_scope *scope, const pl_tree *tree, int condition, pl_v
     pl_graph *graph = scope->graph;
     plait_type type = PLAIT_BOOL;
     if (a.type != PLAIT_BOOL || b.type != PLAIT_BOOL)
-        type = pl_arithmetic_type(scope, tree, a, b);
+        type = common_type(scope, tree, a, b);
     /* A choice of small literals has the type that each has alone. */
     if (a.is_untyped && b.is_untyped && type == PLAIT_I64 && pl_fits(a, PLAIT_I32) &&
         pl_fits(b, PLAIT_I32))
         type = PLAIT_I32;
     int if_true = pl_convert(graph, a, type).node;
-    return pl_typed(pl_select(graph, condition, if_true, pl_convert(graph, b, type).node), type);
+    int chosen = pl_select(graph, condition, if_true, pl_convert(graph, b, type).node);
+    return pl_picked(pl_typed(chosen, type), a, b);
 }
 
 /* Not inlined, as its frame would be on the stack at every level of an expression. */

@@ -47,7 +47,8 @@ static void reject_token(parser *p, const char *expected) {
     else
         pl_reject(p->source, place, "expected %s, not '%.*s'%s", expected,
                   PL_TEXT(pl_word_at(p->source->text, place)),
-                  is_stray_assignment(p) ? "; did you mean '=='?" : "");
+                  is_stray_assignment(p) ? "; did you mean '=='? The only named argument is 'by'"
+                                         : "");
 }
 
 static void expect(parser *p, pl_token_kind kind, const char *expected) {
@@ -265,6 +266,9 @@ static void parse_statement(parser *p, pl_program *program) {
             reject_token(p, "a stage such as map(...)");
         last = last->next = parse_name(p);
     }
+    if (p->token.kind == PL_TOKEN_COMMA)
+        pl_reject(p->source, p->token.place,
+                  "expected ';', not ','; a tuple is in parentheses, as in (a, b) = (x, y)");
     if (p->token.kind != PL_TOKEN_END)
         expect(p, PL_TOKEN_SEMICOLON,
                last == statement->head ? "an operator, '|>' or ';'" : "'|>' or ';'");

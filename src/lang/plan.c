@@ -45,7 +45,7 @@ static void declare_input(pl_scope *scope, const pl_binding *binding, int number
                                                       number, PL_NONE, binding->type),
         .length = array,
         .mask = PL_NONE,
-        .elementwise_of = array};
+        .elementwise_of = array == PL_NONE ? 0 : (uint64_t)1 << number};
 }
 
 /* The output that an assignment writes: the last one to its name does. */
@@ -143,7 +143,7 @@ static void assign_name(planner *p, int number, pl_value value) {
                     .value = value,
                     .length = rows->length,
                     .mask = rows->mask,
-                    .elementwise_of = rows->is_elementwise ? rows->elementwise_of : PL_NONE};
+                    .elementwise_of = rows->is_elementwise ? rows->elementwise_of : 0};
 }
 
 static void assign(planner *p, const pl_tree *target, int *assigned, pl_value value) {

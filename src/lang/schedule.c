@@ -10,6 +10,7 @@ typedef struct scheduler {
     pl_graph *graph;
     int *order;     /* the pass's nodes, by their number in the graph */
     int *positions; /* the reverse */
+    int *phases;    /* by number in the graph, for the pass at hand */
     bool *needed, *taken;
 } scheduler;
 
@@ -19,16 +20,31 @@ static int anchor_of(const pl_graph *graph, int node) {
     return loop == PL_NONE ? node : graph->vertices[loop].closer;
 }
 
-static int64_t rank_of(const pl_graph *graph, int node) {
-    int anchor = anchor_of(graph, node);
-    const pl_node *anchored = pl_node_at(graph, anchor);
-    int64_t round = anchored->uniform ? 0 : 1 + anchored->phase;
+static int64_t rank_of(const scheduler *s, int node) {
+    int anchor = anchor_of(s->graph, node);
+    int64_t round = pl_node_at(s->graph, anchor)->uniform ? 0 : 1 + s->phases[anchor];
     return (round * PL_MAX_NODES + anchor) * PL_MAX_NODES + node;
 }
 
-static int compare_ranks(const void *a, const void *b, void *graph) {
-    int64_t left = rank_of(graph, *(const int *)a), right = rank_of(graph, *(const int *)b);
+static int compare_ranks(const void *a, const void *b, void *s) {
+    int64_t left = rank_of(s, *(const int *)a), right = rank_of(s, *(const int *)b);
     return (left > right) - (left < right);
+}
+
+/* Rows are numbered just before their first store, so that the numbers need not be kept. */
+static void choose_phases(scheduler *s, int count) {
+    for (int i = 0; i < count; i++)
+        s->phases[s->order[i]] = PL_NONE;
+    for (int i = 0; i < count; i++) {
+        const pl_node *node = pl_node_at(s->graph, s->order[i]);
+        if (s->phases[s->order[i]] == PL_NONE)
+            s->phases[s->order[i]] = node->phase;
+        if (node->op != PL_STORE || node->operands[PL_FOLD] == PL_NONE)
+            continue;
+        int *counted_in = &s->phases[node->operands[PL_FOLD]];
+        if (*counted_in == PL_NONE || *counted_in >= node->phase)
+            *counted_in = node->phase - 1;
+    }
 }
 
 static int collect_needed(scheduler *s) {
@@ -44,7 +60,8 @@ static int collect_needed(scheduler *s) {
                 s->needed[operand] = true;
         }
     }
-    qsort_r(s->order, (size_t)count, sizeof *s->order, compare_ranks, s->graph);
+    choose_phases(s, count);
+    qsort_r(s->order, (size_t)count, sizeof *s->order, compare_ranks, s);
     return count;
 }
 
@@ -111,7 +128,7 @@ static plait_status add_pass(scheduler *s, const pl_root *first) {
     for (int i = 0; i < count; i++) {
         s->positions[s->order[i]] = i;
         nodes[i] = *pl_node_at(graph, s->order[i]);
-        nodes[i].phase = pl_node_at(graph, anchor_of(graph, s->order[i]))->phase;
+        nodes[i].phase = (uint16_t)s->phases[anchor_of(graph, s->order[i])];
         for (int32_t *operand = nodes[i].operands; operand < nodes[i].operands + PL_OPERANDS;
              operand++) {
             if (*operand != PL_NONE)
@@ -170,14 +187,17 @@ void pl_schedule(pl_graph *graph) {
     scheduler s = {.graph = graph,
                    .order = calloc(vertices, sizeof(int)),
                    .positions = calloc(vertices, sizeof(int)),
+                   .phases = calloc(vertices, sizeof(int)),
                    .needed = calloc(vertices, sizeof(bool)),
                    .taken = calloc(roots, sizeof(bool))};
     graph->plan->passes = calloc(roots + (size_t)graph->whole_count, sizeof(pl_pass));
-    bool allocated = s.order && s.positions && s.needed && s.taken && graph->plan->passes;
+    bool allocated =
+        s.order && s.positions && s.phases && s.needed && s.taken && graph->plan->passes;
     graph->source.status = allocated ? add_passes(&s) : pl_no_memory();
     order_requirements(graph->plan);
     free(s.order);
     free(s.positions);
+    free(s.phases);
     free(s.needed);
     free(s.taken);
 }

@@ -31,7 +31,6 @@ void pl_start_rows(pl_scope *scope) {
                             .mask = PL_NONE,
                             .branch = PL_NONE,
                             .first_pending = scope->graph->pending_count,
-                            .elementwise_of = PL_NONE,
                             .is_elementwise = true,
                             .has_it = scope->rows.has_it,
                             .it = scope->rows.it};
@@ -133,8 +132,7 @@ pl_value pl_use_symbol(pl_scope *scope, pl_symbol *symbol, pl_place place) {
                   PL_TEXT(symbol->name), PL_TEXT(symbol->name));
     if (scope->rows.have_moved)
         return symbol->moved;
-    if (scope->rows.elementwise_of == PL_NONE)
-        scope->rows.elementwise_of = symbol->elementwise_of;
+    scope->rows.elementwise_of |= symbol->elementwise_of;
     if (symbol->mask != PL_NONE && scope->reads_stored)
         return read_stored(scope, symbol, place);
     pl_join_rows(scope, symbol->length, symbol->mask, place);

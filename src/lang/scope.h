@@ -9,10 +9,10 @@
 typedef struct pl_symbol {
     pl_word name;
     pl_value value;
-    int length;         /* the slot that counts its rows before `mask`; PL_NONE for a scalar */
-    int mask;           /* or PL_NONE */
-    pl_value moved;     /* its value in rows that have moved, if a later stage names it */
-    int elementwise_of; /* as in plait_result_info */
+    int length;              /* the slot that counts its rows before `mask`; PL_NONE for a scalar */
+    int mask;                /* or PL_NONE */
+    pl_value moved;          /* its value in rows that have moved, if a later stage names it */
+    uint64_t elementwise_of; /* as in plait_result_info */
     bool is_read;
 } pl_symbol;
 
@@ -24,7 +24,7 @@ typedef struct pl_rows {
     int mask;           /* with its own filters */
     int branch;         /* the condition under which the expression at hand is evaluated */
     int first_pending;
-    int elementwise_of;
+    uint64_t elementwise_of;
     bool is_elementwise;
     bool numbers_matter; /* the result depends on the rows' numbers */
     bool have_moved;     /* names and `index` mean what was carried along, not these rows' own */

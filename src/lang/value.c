@@ -63,10 +63,33 @@ int pl_truth(pl_graph *graph, pl_value value) {
     return pl_binary(graph, PL_UNEQUAL, value.node, zero);
 }
 
+static pl_value with_bounds(pl_value integer, bool has_them) {
+    if (!has_them) {
+        integer.low = pl_lowest(integer.type);
+        integer.high = pl_highest(integer.type);
+    }
+    return integer;
+}
+
 bool pl_fits(pl_value integer, plait_type type) {
-    pl_wide low = integer.is_untyped ? integer.low : pl_lowest(integer.type);
-    pl_wide high = integer.is_untyped ? integer.high : pl_highest(integer.type);
-    return low >= pl_lowest(type) && high <= pl_highest(type);
+    integer = with_bounds(integer, integer.is_untyped);
+    return integer.low >= pl_lowest(type) && integer.high <= pl_highest(type);
+}
+
+bool pl_stays_within(pl_value integer, plait_type type) {
+    integer.is_untyped |= integer.is_picked;
+    return pl_fits(integer, type);
+}
+
+pl_value pl_picked(pl_value result, pl_value a, pl_value b) {
+    if (result.type != PLAIT_I32)
+        return result;
+    a = with_bounds(a, a.is_untyped || a.is_picked);
+    b = with_bounds(b, b.is_untyped || b.is_picked);
+    result.is_picked = true;
+    result.low = PL_MIN_OF(a.low, b.low);
+    result.high = PL_MAX_OF(a.high, b.high);
+    return result;
 }
 
 static int with_i32(pl_graph *graph, pl_op op, int node, pl_wide constant) {

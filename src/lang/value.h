@@ -9,6 +9,7 @@ typedef struct pl_value {
     plait_type type;
     /* A literal or a number. It is held as i64, u64 or f64 until it meets a type to take. */
     bool is_untyped;
+    bool is_picked;      /* from among narrower integers, all of them from `low` to `high` */
     uint8_t part_count;  /* if it is not 0, this is a tuple, and only `first_part` matters */
     uint16_t first_part; /* in its pl_tuples */
     pl_wide low, high;   /* what an untyped integer may be; equal for a literal */
@@ -44,6 +45,10 @@ int pl_truth(pl_graph *graph, pl_value value);
 
 /* Whether `type` holds every value that the integer may have. */
 bool pl_fits(pl_value integer, plait_type type);
+/* The same, going by what it was picked from. */
+bool pl_stays_within(pl_value integer, plait_type type);
+/* Notes that any type which holds `a` and `b` holds the result. */
+pl_value pl_picked(pl_value result, pl_value a, pl_value b);
 /* The type of arithmetic on the two. False for a signed integer with a u64. */
 bool pl_common_type(pl_value a, pl_value b, plait_type *type);
 /* `op` is one of the four comparisons. Integers compare by value. */

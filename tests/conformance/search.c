@@ -4,7 +4,8 @@
 #include "support/samples.h"
 
 static trial *search_in(gpu_use use, column ascending, column wanted) {
-    trial *t = sample_trial(use, wanted.count, "p = search(ascending, x)");
+    trial *t =
+        sample_trial(use, wanted.count, "p = search(ascending, x); q = search_right(ascending, x)");
     with_input(t, "x", wanted);
     given_table(t, "ascending", ascending);
     t->input_layout.fence = FENCE_AFTER;

@@ -147,9 +147,9 @@ static void describe_lists_the_assigned_names(void) {
     static const char text[] = "peak = b |> reduce(max); scaled = b / peak; sums = a |> scan(sum);"
                                "kept = a |> filter(it); a > k";
     static const plait_result_info expected[] = {
-        {"peak", PLAIT_F32, true, true, -1},   {"scaled", PLAIT_F32, false, false, 2},
-        {"sums", PLAIT_U64, false, false, -1}, {"kept", PLAIT_U8, false, false, -1},
-        {"out", PLAIT_BOOL, false, false, 1},
+        {"peak", PLAIT_F32, true, true, 0},        {"scaled", PLAIT_F32, false, false, 1 << 2},
+        {"sums", PLAIT_U64, false, false, 0},      {"kept", PLAIT_U8, false, false, 0},
+        {"out", PLAIT_BOOL, false, false, 1 << 1},
     };
     const plait_arg inputs[] = {plait_in("k", plait_integer(1)),
                                 plait_in("a", plait_span(PLAIT_U8, x, 4)),

@@ -92,11 +92,11 @@ static term *read_arguments(reader *r, const char *function) {
         return constant_term(from_integer(PLAIT_I64, read_array(r).count));
     if (strcmp(function, "range") == 0)
         return in_current_row(r, column_term(row_numbers(read_count(r))));
-    if (strcmp(function, "search") == 0) {
+    if (strcmp(function, "search") == 0 || strcmp(function, "search_right") == 0) {
         column ascending = read_array(r);
         require(r, ",");
         note_whole_array(r->scope, ascending.count);
-        return search_term(ascending, read_expression(r));
+        return search_term(ascending, read_expression(r), strchr(function, '_') != NULL);
     }
     if (strcmp(function, "min") != 0 && strcmp(function, "max") != 0)
         fail_reading(r);

@@ -54,8 +54,8 @@ term *element_term(column values, term *position) {
     return new_term((term){ELEMENT, values.type, .values = values, .parts = {1, {position}}});
 }
 
-term *search_term(column ascending, term *wanted) {
-    return new_term((term){SEARCH, PLAIT_I64, .values = ascending,
+term *search_term(column ascending, term *wanted, bool passes_equals) {
+    return new_term((term){SEARCH, PLAIT_I64, passes_equals, .values = ascending,
                            .parts = {1, {beside(wanted, ascending.type)}}});
 }
 
@@ -147,11 +147,11 @@ int key_order(value a, value b) {
     return (exact(a) > exact(b)) - (exact(a) < exact(b));
 }
 
-static size_t first_not_less(column ascending, value wanted) {
+static size_t count_before(column ascending, value wanted, bool passes_equals) {
     size_t low = 0, high = ascending.count;
     while (low < high) {
         size_t middle = (low + high) / 2;
-        if (key_order(value_at(ascending, middle), wanted) < 0)
+        if (key_order(value_at(ascending, middle), wanted) < (passes_equals ? 1 : 0))
             low = middle + 1;
         else
             high = middle;
@@ -183,7 +183,8 @@ value evaluate(const term *leaf, size_t row) {
     case ELEMENT:
         return element_of(leaf->values, evaluate(operands[0], row));
     case SEARCH:
-        return from_integer(PLAIT_I64, first_not_less(leaf->values, evaluate(operands[0], row)));
+        return from_integer(PLAIT_I64,
+                            count_before(leaf->values, evaluate(operands[0], row), leaf->op));
     case CAST:
         return cast_value(leaf->type, evaluate(operands[0], row));
     case UNARY:

@@ -40,7 +40,7 @@ term *integer_literal(exact_integer integer);
 term *real_literal(double real);
 term *column_term(column values);
 term *element_term(column values, term *position);
-term *search_term(column ascending, term *wanted);
+term *search_term(column ascending, term *wanted, bool passes_equals);
 term *cast_term(plait_type type, term *a);
 term *unary_term(unary_op op, term *a);
 term *binary_term(binary_op op, term *a, term *b);

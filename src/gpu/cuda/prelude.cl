@@ -36,7 +36,9 @@ typedef double f64;
 #define warp_barrier() __syncwarp()
 #define in_all_lanes(truth) __all_sync(~0u, truth)
 #define count_bits(word) __popc(word)
+#define highest_bit(word) (31 - __clz(word))
 #define shuffle_from(word, lane) __shfl_sync(~0u, word, lane)
+#define shuffle_up(word, lanes) __shfl_up_sync(~0u, word, lanes)
 #define shuffle_across(word, bit) __shfl_xor_sync(~0u, word, bit)
 
 #include "gpu/kernels/ptx.cl"
@@ -90,3 +92,16 @@ INLINE void write_shared(u32 *to, u32 word) {
 /* For data that is not wanted again, so that it leaves the cache first. */
 #define read_once(from) __ldcs(from)
 #define write_once(to, value) __stcs(to, value)
+
+/* Starts bringing memory into the cache that all groups share. For the whole group. */
+INLINE void prefetch(const void *start, u32 bytes) {
+#if __CUDA_ARCH__ >= 900
+    if (thread_number() == 0)
+        asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;"
+                     :
+                     : "l"((u64)start & ~15ULL), "r"(bytes));
+#else
+    for (u32 at = thread_number() * 128; at < bytes; at += THREADS * 128)
+        asm volatile("prefetch.global.L2 [%0];" : : "l"((const char *)start + at));
+#endif
+}

@@ -41,6 +41,14 @@ INLINE u32 read_lane(warp_t warp, u32 word, int lane) {
 #define read_opposite_lane(warp, word, bit) read_lane(warp, word, lane_number() ^ (bit))
 #endif
 
+/* What the first lanes get is of no use. */
+#ifdef shuffle_up
+#define read_earlier_lane(warp, word, back) shuffle_up(word, back)
+#else
+#define read_earlier_lane(warp, word, back) \
+    read_lane(warp, word, (lane_number() - (back)) & (LANES - 1))
+#endif
+
 /* A thread's part of a tile. */
 typedef struct {
     u64 first;
@@ -70,6 +78,12 @@ INLINE bool is_last_row(part_t part, int i) {
 typedef struct {
     u32 words[MAX_WORDS];
 } fold_t;
+
+/* Where in a fold_t a joint fold that restarts is. */
+typedef struct {
+    int first, flag; /* its words, from first to last; both 0 if there is none */
+    bool forwards;
+} flagged_t;
 
 INLINE u64 get_32(fold_t fold, int at) {
     return fold.words[at];

@@ -3,12 +3,15 @@
  * Plainly, a group totals its tile, waits for the tiles before it and scans, with no loads in
  * flight while it waits. With LOOKS_AHEAD it totals one tile and scans another, `lag` tiles behind.
  * That one is still in the L2 cache and its predecessors have long been published, so the memory
- * stays busy. The price is evaluating the first phase twice. */
+ * stays busy. The price is evaluating the first phase twice. Where that is too dear, a group
+ * keeps the memory busy by prefetching the tile LEAD ahead of its own. */
 #include "gpu/kernels/work.cl"
 
 #include "gpu/kernels/warps.cl"
 
 #include "gpu/kernels/look_back.cl"
+
+#include "gpu/kernels/walk_back.cl"
 
 typedef struct {
     staging_t stagings[WARPS];
@@ -32,6 +35,11 @@ INLINE void load_tile(work_t *work, u32 tile, u64 rows, bool is_last_use) {
     load_rows(work, (u64)tile * TILE_ROWS, rows - (u64)tile * TILE_ROWS, is_last_use);
 }
 
+INLINE void share_ends(ends_t ends, LOCAL group_t *group) {
+    if (lane_number() == 0)
+        group->ends = ends;
+}
+
 INLINE void fold_phase(phase_t phase, work_t *work, tree_t tree, u32 tile, LOCAL group_t *group,
                        bool is_in_place) {
     if (words_in(phase) == 0)
@@ -39,21 +47,31 @@ INLINE void fold_phase(phase_t phase, work_t *work, tree_t tree, u32 tile, LOCAL
     LOCAL fold_t *warp_totals = group->warp_totals[phase.number % 2];
     total_warp(phase, work, warp_totals);
     group_barrier();
+    /* The last phase has only reductions, which the last tile reports. */
+    bool is_last = phase.number == PHASES - 1, walks = !is_ordered(phase) && !is_last;
     ends_t ends;
     if (tree.tiles == 1) {
         ends = ends_of_only_tile(phase, work->warp, warp_totals);
+    } else if (walks && only_restarts(phase)) {
+        ends.before = ends.after = walk_back_if_needed(phase, work->warp, tree, tile, warp_totals);
     } else {
-        if (work->warp.number == WARPS - 1) {
+        if (work->warp.number == (walks ? 0 : WARPS - 1)) {
             /* Later tiles take the total as leave to write over this one's inputs. */
             if (is_in_place)
                 device_fence();
-            publish(phase, work->warp, tree, tile, warp_totals);
+            if (!walks)
+                publish(phase, work->warp, tree, tile, warp_totals);
         }
-        /* The last phase has only reductions, which the last tile reports. */
-        if (phase.number == PHASES - 1 && tile != tree.tiles - 1)
+        if (is_last && tile != tree.tiles - 1)
             return;
-        if (work->warp.number == 0)
-            look_back(phase, work->warp, tree, tile, &group->ends);
+        if (work->warp.number == 0) {
+            if (walks)
+                ends.before = ends.after =
+                    walk_back(phase, work->warp, tree, tile, warp_totals, true);
+            else
+                ends = look_back(phase, work->warp, tree, tile);
+            share_ends(ends, group);
+        }
         group_barrier();
         ends = group->ends;
     }
@@ -79,7 +97,7 @@ INLINE bool fold_behind(work_t *work, tree_t tree, u32 ticket, u32 lag, u64 rows
     if (has_behind) {
         load_tile(work, ticket - lag, rows, true);
         if (work->warp.number == 0)
-            look_back(first, work->warp, tree, ticket - lag, &group->ends);
+            share_ends(look_back(first, work->warp, tree, ticket - lag), group);
         total_first_phase(work, group->warp_totals[0]);
     }
     /* No row follows a partial tile, so its total may as well include the rows past the end. */
@@ -109,7 +127,20 @@ INLINE void signal_finished(GLOBAL mailbox_t *mailbox, u32 stamp) {
 }
 
 #define FOLD_PHASE(number) \
-    fold_phase(phase_at(&inputs, number), &work, tree, tile, &group, is_in_place);
+    fold_phase(phase_at(work->inputs, number), work, tree, tile, group, is_in_place);
+
+INLINE void run_phases(work_t *work, tree_t tree, u32 tile, LOCAL group_t *group,
+                       bool is_in_place) {
+    finish_first_phase(work);
+    EACH_PHASE(FOLD_PHASE)
+}
+
+#define PREFETCH(buffer) \
+    prefetch(inputs->buffer + (u64)tile * TILE_ROWS, TILE_ROWS * sizeof *inputs->buffer);
+
+INLINE void prefetch_tile(const inputs_t *inputs, u32 tile) {
+    EACH_LOADED(PREFETCH);
+}
 
 /* `stride` is the lag when looking ahead, and otherwise the tiles that each group takes. */
 KERNEL run_pass(GLOBAL board_t *board, GLOBAL mailbox_t *mailbox, u64 rows, u64 stamp, u64 stride,
@@ -132,16 +163,22 @@ KERNEL run_pass(GLOBAL board_t *board, GLOBAL mailbox_t *mailbox, u64 rows, u64 
 #if LOOKS_AHEAD
     if (!fold_behind(&work, tree, ticket, (u32)stride, rows, &group))
         return;
-    FOLD_PHASE(1)
+    fold_phase(phase_at(&inputs, 1), &work, tree, tile, &group, is_in_place);
 #elif TAKES_TILES
     for (u32 next = tile; next < tile + (u32)stride && next < tiles; next++) {
         load_tile(&work, next, rows, true);
         finish_first_phase(&work);
     }
 #else
-    load_tile(&work, tile, rows, true);
-    finish_first_phase(&work);
-    EACH_PHASE(FOLD_PHASE)
+    if (LEAD > 0 && tile + LEAD < tiles - 1)
+        prefetch_tile(&inputs, tile + LEAD);
+    if (LEAD > 0 && tile < tiles - 1) {
+        load_inner_rows(&work, (u64)tile * TILE_ROWS, true);
+        run_phases(&work, tree, tile, &group, is_in_place);
+    } else {
+        load_tile(&work, tile, rows, true);
+        run_phases(&work, tree, tile, &group, is_in_place);
+    }
 #endif
     merge_tables(&inputs);
     if (report_fault(work.fault, board, tile, &group.lowest_fault)) {

@@ -24,6 +24,15 @@ INLINE GLOBAL u64 *entry_at(phase_t phase, tree_t tree, int level, u32 position)
     return tree.words + words_before(phase) * entries + (start + position) * words_in(phase);
 }
 
+/* For one whole warp. */
+INLINE void write_entry(phase_t phase, GLOBAL u64 *entry, u32 stamp, fold_t total) {
+    UNROLLED
+    for (int i = 0; i < words_in(phase); i++) {
+        if (lane_number() == 0)
+            write_shared(entry + i, (u64)stamp << 32 | total.words[i]);
+    }
+}
+
 INLINE bool try_to_read(phase_t phase, tree_t tree, int level, u32 position, fold_t *total) {
     bool is_published = true;
     UNROLLED
@@ -47,12 +56,7 @@ INLINE void publish(phase_t phase, warp_t warp, tree_t tree, u32 position,
                     const LOCAL fold_t *warp_totals) {
     fold_t total = total_of_tile(phase, warp, warp_totals);
     for (int level = 0;; level++, position /= LANES) {
-        UNROLLED
-        for (int i = 0; i < words_in(phase); i++) {
-            if (lane_number() == 0)
-                write_shared(entry_at(phase, tree, level, position) + i,
-                             (u64)tree.stamp << 32 | total.words[i]);
-        }
+        write_entry(phase, entry_at(phase, tree, level, position), tree.stamp, total);
         if (position % LANES != LANES - 1)
             return;
         u32 sibling = position - (LANES - 1) + lane_number();
@@ -111,12 +115,10 @@ INLINE ends_t ends_in_order(phase_t phase, warp_t warp, tree_t tree, u32 tile) {
 }
 
 /* For one whole warp. It also waits for the tile's own total. */
-INLINE void look_back(phase_t phase, warp_t warp, tree_t tree, u32 tile, LOCAL ends_t *result) {
+INLINE ends_t look_back(phase_t phase, warp_t warp, tree_t tree, u32 tile) {
+    if (is_ordered(phase) || !commutes(phase))
+        return ends_in_order(phase, warp, tree, tile);
     ends_t ends;
-    if (is_ordered(phase))
-        ends = ends_in_order(phase, warp, tree, tile);
-    else
-        ends.before = ends.after = total_before(phase, warp, tree, tile);
-    if (lane_number() == 0)
-        *result = ends;
+    ends.before = ends.after = total_before(phase, warp, tree, tile);
+    return ends;
 }

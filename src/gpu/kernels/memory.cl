@@ -64,11 +64,14 @@ INLINE void JOIN(store, STORED)(GLOBAL STORED *buffer, part_t part, int run,
 }
 
 /* Stores a run's kept rows. They are packed in local memory, PACKED_RUNS runs at a time, so that
- * neighbouring lanes write neighbouring elements. The first `skipped`, 0 or 1, are left out. */
+ * neighbouring lanes write neighbouring elements. The first `skipped`, 0 or 1, are left out.
+ * A row of the stores before this one takes `bytes_before`. */
 INLINE void JOIN(store_kept, STORED)(GLOBAL STORED *buffer, u64 capacity, u32 skipped, int run,
                                      const WORKING *values, const bool *is_kept,
-                                     const count_t *positions, warp_t warp) {
-    LOCAL STORED *packed = (LOCAL STORED *)warp.staging->packed;
+                                     const count_t *positions, warp_t warp, int bytes_before) {
+    LOCAL STORED *packed =
+        (LOCAL STORED *)(warp.staging->packed +
+                         (PACKED_RUNS > 1 ? PACKED_RUNS * RUN_ROWS / 8 * bytes_before : 0));
     count_t own_first = positions[run / PACKED_RUNS * PACKED_RUNS * SPAN];
     count_t start = read_lane(warp, (u32)own_first, 0);
     int last = (run + 1) * SPAN - 1;

@@ -25,3 +25,11 @@ INLINE u32 lanes_alike(u32 byte) {
     }
     return lanes;
 }
+
+/* A bit for each lane in which `truth` holds. */
+INLINE u32 lanes_where(bool truth) {
+    u32 lanes = truth;
+    asm volatile("{ .reg .pred set; setp.ne.u32 set, %0, 0; vote.sync.ballot.b32 %0, set, -1; }"
+                 : "+r"(lanes));
+    return lanes;
+}

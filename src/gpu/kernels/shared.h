@@ -27,6 +27,9 @@ typedef struct {
     u32 faulted;
 } mailbox_t;
 
+/* Stamps stay below it, as it marks a running total. */
+#define IS_RUNNING 0x80000000U
+
 /* The flags of a chained launch. */
 #define SIGNALS 1
 #define IS_IN_PLACE 2

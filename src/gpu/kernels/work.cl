@@ -16,6 +16,7 @@ typedef struct {
     bool has_effects; /* false while the rows are only being totalled */
     part_t part;
     rows_t rows;
+    fold_t spans_before[RUNS]; /* within the warp, if the phase is in sequence */
     fault_t fault;
 } work_t;
 
@@ -32,6 +33,13 @@ INLINE void set_up_work(work_t *work, const inputs_t *inputs, GLOBAL u64 *result
 /* `left` counts the rows from `start` to the end of the launch. */
 INLINE void load_rows(work_t *work, u64 start, u64 left, bool is_last_use) {
     work->part = part_of(start, left, work->warp.number);
+    load(work->inputs, &work->rows, work->part, is_last_use);
+}
+
+/* The same for a tile that rows are known to follow, which drops every test of a row. */
+INLINE void load_inner_rows(work_t *work, u64 start, bool is_last_use) {
+    work->part = part_of(start, TILE_ROWS + 1, work->warp.number);
+    work->part.limit = TILE_ROWS + 1;
     load(work->inputs, &work->rows, work->part, is_last_use);
 }
 
@@ -72,13 +80,17 @@ INLINE void find_starts(phase_t phase, const fold_t *blocks, fold_t *starts, int
         starts[i + 1] = combine(phase, starts[i & (i + 1)], blocks[i]);
 }
 
+/* Leaves the span's blocks or, where order is free, just its terms. */
 INLINE fold_t total_of_span(phase_t phase, const work_t *work, int run, fold_t *blocks) {
+    fold_t total;
     UNROLLED
     for (int i = 0; i < SPAN; i++) {
         blocks[i] = term(phase, &work->rows, work->part, run * SPAN + i);
-        close_blocks(phase, blocks, i, SPAN);
+        if (is_ordered(phase))
+            close_blocks(phase, blocks, i, SPAN);
+        total = is_ordered(phase) || i == 0 ? blocks[i] : combine(phase, total, blocks[i]);
     }
-    return blocks[SPAN - 1];
+    return total;
 }
 
 /* Gives a span's rows their prefixes for `phase`, and takes them through the next phase.
@@ -86,11 +98,14 @@ INLINE fold_t total_of_span(phase_t phase, const work_t *work, int run, fold_t *
 INLINE void descend_span(phase_t phase, work_t *work, int run, const fold_t *blocks, ends_t span) {
     fold_t starts[SPAN + 1];
     starts[0] = span.before;
-    find_starts(phase, blocks, starts, SPAN);
-    if (is_ordered(phase))
+    if (is_ordered(phase)) {
+        find_starts(phase, blocks, starts, SPAN);
         starts[SPAN] = span.after;
+    }
     UNROLLED
     for (int i = 0; i < SPAN; i++) {
+        if (!is_ordered(phase))
+            starts[i + 1] = combine(phase, starts[i], blocks[i]);
         take_prefixes(phase, &work->rows, run * SPAN + i, starts[i], starts[i + 1]);
         if (is_ordered(phase) && is_last_row(work->part, run * SPAN + i))
             report_totals(phase, work->results, starts[i + 1]);

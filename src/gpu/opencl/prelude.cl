@@ -60,6 +60,7 @@ INLINE f32 f32_from_f64(u64 bits) {
 #define flip_bits(address, bits) atomic_xor(address, bits)
 #define glimpse(address) 0
 #define count_bits(word) popcount((u32)(word))
+#define highest_bit(word) (31 - (int)clz((u32)(word)))
 #define result_fence() ((void)0)
 #define read_once(from) (*(from))
 #define write_once(to, value) (*(to) = (value))

@@ -54,7 +54,9 @@ static pl_node keyed_fold(pl_scope *scope, const pl_operator *op, int starts) {
     pl_part parts[PL_MAX_PARTS];
     int flag = op->part_count, right = pl_operand(graph, PL_RIGHT, flag, PLAIT_BOOL);
     int restarts = pl_from_stored(graph, right, PLAIT_BOOL).node;
+    bool regroups = op->is_built_in;
     for (int i = 0; i < flag; i++) {
+        regroups &= !pl_is_float(op->parts[i].type) || op->combine >= PL_MIN;
         parts[i] = op->parts[i];
         parts[i].combined = pl_select(
             graph, restarts, pl_operand(graph, PL_RIGHT, i, parts[i].type), parts[i].combined);
@@ -65,7 +67,9 @@ static pl_node keyed_fold(pl_scope *scope, const pl_operator *op, int starts) {
         (pl_part){PLAIT_BOOL, pl_storable(graph, pl_typed(starts, PLAIT_BOOL)),
                   pl_binary(graph, PL_OR, pl_operand(graph, PL_LEFT, flag, PLAIT_BOOL), right),
                   pl_constant(graph, PLAIT_I32, 0)};
-    return pl_joint_fold(graph, parts, flag + 1, PL_NONE);
+    pl_node fold = pl_joint_fold(graph, parts, flag + 1, PL_NONE);
+    fold.bits = PL_RESTARTS | (regroups ? PL_REGROUPS : 0);
+    return fold;
 }
 
 /* `starts` is PL_NONE if there is no key. */
@@ -178,7 +182,9 @@ void pl_lower_position_of(const pl_stage *stage) {
         parts[i].combined =
             pl_select(graph, takes_right, pl_operand(graph, PL_RIGHT, i, parts[i].type),
                       pl_operand(graph, PL_LEFT, i, parts[i].type));
-    int slot = total_slot(scope, pl_joint_fold(graph, parts, 2, rows->mask));
+    pl_node fold = pl_joint_fold(graph, parts, 2, rows->mask);
+    fold.bits = PL_REGROUPS;
+    int slot = total_slot(scope, fold);
     pl_end_rows(scope);
     if (graph->source.status != PLAIT_OK)
         return;

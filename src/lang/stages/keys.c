@@ -67,7 +67,9 @@ static int carry_forward(pl_graph *graph, const pl_value *keys, int count, int m
         parts[i] = (pl_part){value.type, pl_storable(graph, value), combined,
                              pl_constant(graph, pl_working_type(value.type), 0)};
     }
-    int joint = pl_add_node(graph, pl_joint_fold(graph, parts, count + 1, PL_NONE));
+    pl_node fold = pl_joint_fold(graph, parts, count + 1, PL_NONE);
+    fold.bits = PL_REGROUPS | PL_RESTARTS | PL_FORWARDS;
+    int joint = pl_add_node(graph, fold);
     for (int i = 0; i < count; i++)
         earlier[i] =
             pl_from_stored(graph, pl_scan_part(graph, PL_EXSCAN, joint, parts, i), keys[i].type);

@@ -79,50 +79,25 @@ static void read_built_in(const pl_stage *stage, const pl_tree *name, pl_operato
               hint.text);
 }
 
-/* Whether a promoted integer only ever picks among values of the narrow type. */
-static bool stays_within(const pl_graph *graph, const pl_operator *op, int number,
-                         plait_type type) {
-    const pl_node *node = pl_node_at(graph, number);
-    switch (node->op) {
-    case PL_OPERAND:
-        return pl_fits(pl_typed(0, op->parts[node->part].type), type);
-    case PL_CONSTANT:
-        return (int64_t)node->bits >= pl_lowest(type) && (int64_t)node->bits <= pl_highest(type);
-    case PL_SELECT:
-        return stays_within(graph, op, node->operands[1], type) &&
-               stays_within(graph, op, node->operands[2], type);
-    case PL_MIN:
-    case PL_MAX:
-    case PL_AND:
-    case PL_OR:
-    case PL_XOR:
-        return stays_within(graph, op, node->operands[0], type) &&
-               stays_within(graph, op, node->operands[1], type);
-    default:
-        return false;
-    }
-}
-
-static bool takes_type(const pl_graph *graph, const pl_operator *op, pl_value value,
-                       plait_type type, bool may_widen) {
+static bool takes_type(pl_value value, plait_type type, bool may_widen) {
     if (value.is_untyped && pl_is_float(type))
         return true;
     if (pl_is_float(value.type) || pl_is_float(type))
         return value.type == type;
     if (value.is_untyped || may_widen)
         return pl_fits(value, type);
-    return value.type == type || (value.type == PLAIT_I32 && pl_types[type].size < 4 &&
-                                  stays_within(graph, op, value.node, type));
+    return value.type == type ||
+           (value.is_picked && pl_types[type].size < 4 && pl_stays_within(value, type));
 }
 
 /* Gives the leaves of the operator's result, or of its identity, the types of the values. */
 static bool close_types(pl_scope *scope, const pl_operator *op, const pl_tree *tree, pl_value value,
                         bool is_identity, pl_value *leaves) {
     pl_graph *graph = scope->graph;
-    bool closes = pl_same_shape(&scope->tuples, value, scope->rows.it);
+    bool has_shape = pl_same_shape(&scope->tuples, value, scope->rows.it), closes = has_shape;
     for (int i = closes ? pl_leaves_of(&scope->tuples, value, leaves) : 0; i-- > 0;) {
         plait_type type = op->parts[i].type;
-        closes &= takes_type(graph, op, leaves[i], type, is_identity);
+        closes &= takes_type(leaves[i], type, is_identity);
         bool is_promoted =
             leaves[i].type == PLAIT_I32 && pl_types[type].size < 4 && type != PLAIT_BOOL;
         leaves[i] =
@@ -130,11 +105,11 @@ static bool close_types(pl_scope *scope, const pl_operator *op, const pl_tree *t
     }
     if (!closes)
         pl_reject(&graph->source, tree->whole,
-                  "the operator's types do not close: the values are %s, but %s is %s; cast one "
-                  "or the other",
+                  "the operator's types do not close: the values are %s, but %s is %s%s",
                   pl_name_of_type(&scope->tuples, scope->rows.it).text,
                   is_identity ? "the identity" : "its result",
-                  pl_name_of_type(&scope->tuples, value).text);
+                  pl_name_of_type(&scope->tuples, value).text,
+                  has_shape ? "; cast one or the other" : "");
     return graph->source.status == PLAIT_OK;
 }
 

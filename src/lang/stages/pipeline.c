@@ -64,12 +64,13 @@ static const struct stage_kind {
      PL_EXSCAN},
     {"reduce", pl_lower_fold, 1, 2, PL_NONE, TAKES_KEY | ENDS_ROWS,
      "reduce(op) or reduce(op, by = key)", PL_REDUCE},
-    {"count", pl_lower_count_stage, 0, 0, PL_NONE, ENDS_ROWS, .usage = "count"},
+    {"count", pl_lower_count_stage, 0, 0, PL_NONE, ENDS_ROWS,
+     .usage = "count or, for each run, map(1) |> reduce(sum, by = key)"},
     {"argmin", pl_lower_position_of, 0, 0, PL_NONE, ENDS_ROWS | USES_INDEX, "argmin", PL_MIN},
     {"argmax", pl_lower_position_of, 0, 0, PL_NONE, ENDS_ROWS | USES_INDEX, "argmax", PL_MAX},
     {"unique", pl_lower_unique, 0, 0, PL_NONE, TAKES_KEY, .usage = "unique or unique(by = key)"},
     {"sort", pl_lower_sort, 0, 0, PL_NONE, TAKES_KEY | TAKES_DIRECTION,
-     .usage = "sort, sort(by = key) or sort(by = key, descending)"},
+     .usage = "sort, sort(descending), sort(by = key) or sort(by = key, descending)"},
     {"expand", pl_lower_expand, 1, 1, 0, .usage = "expand(counts)"},
     {"histogram", pl_lower_histogram, 1, 1, PL_NONE, ENDS_ROWS, .usage = "histogram(bins)"},
     {"scatter", pl_lower_scatter, 2, 4, 0, ENDS_ROWS,
@@ -91,6 +92,9 @@ bool pl_is_stage(pl_word name) {
 static void reject_stage(pl_scope *scope, const pl_tree *call) {
     pl_reject_lone_operator(scope, call);
     pl_hint hint = pl_hint_for(pl_word_of_tree(scope, call));
+    if (pl_same_word(hint.unknown, pl_word_of("argsort")))
+        pl_reject(&scope->graph->source, call->token.place,
+                  "unknown stage 'argsort'; write sort |> map(index)");
     for (size_t i = 0; i < PL_LENGTH(kinds); i++)
         pl_hint_offer(&hint, pl_word_of(kinds[i].name));
     pl_reject(&scope->graph->source, call->token.place, "unknown stage '%.*s'%s",
