@@ -15,7 +15,6 @@ MEAN_RUN = 16
 
 
 def _small_i32(random: Generator, count: int) -> Array:
-    """A run's sum must fit an i32, as plait faults where the peers would wrap."""
     return random.integers(-512, 512, count, np.int32)
 
 
