@@ -47,8 +47,8 @@ typedef struct pl_move_loops {
      * first `room` elements. */
     size_t (*compress)(void *out, const void *values, const uint64_t *mask, size_t rows,
                        size_t room, const void *wanted);
-    /* Takes the first or the second of each pair; and makes pairs. `blocks` counts the pairs. */
-    void (*alternate)(void *out, const void *pairs, size_t blocks, bool seconds);
+    /* Take `blocks` blocks apart into pairs' halves; and make pairs of `blocks` blocks of each. */
+    void (*split)(void *firsts, void *seconds, const void *pairs, size_t blocks);
     void (*interleave)(void *pairs, const void *firsts, const void *seconds, size_t blocks);
 } pl_move_loops;
 
@@ -68,6 +68,14 @@ typedef struct pl_loops {
     void (*fence)(void);
     const struct pl_sort_loops *sort;
 } pl_loops;
+
+static inline plait_type pl_unsigned_twin(plait_type type) {
+    return type == PLAIT_I32 ? PLAIT_U32 : type == PLAIT_I64 ? PLAIT_U64 : type;
+}
+
+static inline pl_map_loop *pl_map_loop_for(const pl_loops *loops, pl_op op, plait_type type) {
+    return loops->map[op][loops->map[op][type] ? type : pl_unsigned_twin(type)];
+}
 
 /* The best that the processor and $PLAIT_ISA allow. */
 plait_status pl_choose_loops(pl_loops *loops);

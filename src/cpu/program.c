@@ -19,10 +19,6 @@ typedef struct translator {
     bool *in_operator;   /* the one at hand */
 } translator;
 
-static plait_type unsigned_twin(plait_type type) {
-    return type == PLAIT_I32 ? PLAIT_U32 : type == PLAIT_I64 ? PLAIT_U64 : type;
-}
-
 static bool is_varying(const translator *t, int value) {
     return t->program->registers[value].lifetime != PL_UNIFORM;
 }
@@ -33,6 +29,12 @@ static int new_register(translator *t, plait_type type, bool uniform) {
                       .bits = type == PLAIT_BOOL ? 1 : 8U * pl_types[type].size,
                       .buffer = PL_NONE};
     return t->program->register_count++;
+}
+
+static int borrowed_register(translator *t, plait_type type) {
+    int number = new_register(t, type, false);
+    t->program->registers[number].lifetime = PL_BORROWED;
+    return number;
 }
 
 static pl_step *add_step(translator *t, pl_step_kind kind, int out, const int in[PL_OPERANDS]) {
@@ -74,14 +76,14 @@ static int translate_map(translator *t, const int in[PL_OPERANDS]) {
     const pl_loops *loops = t->program->loops;
     plait_type from = t->program->pass->nodes[node->operands[0]].type;
     pl_map_loop *loop;
-    if (node->op == PL_CAST && unsigned_twin(from) == unsigned_twin(node->type))
+    if (node->op == PL_CAST && pl_unsigned_twin(from) == pl_unsigned_twin(node->type))
         return in[0];
     if (node->op == PL_CAST)
         loop = loops->cast[node->type][from];
     else if (node->op == PL_SELECT)
         loop = loops->move[node->type].select;
     else
-        loop = loops->map[node->op][loops->map[node->op][from] ? from : unsigned_twin(from)];
+        loop = pl_map_loop_for(loops, node->op, from);
     return add_map(t, loop, new_register(t, node->type, node->uniform), in);
 }
 
@@ -98,7 +100,7 @@ static int translate_fold(translator *t, int in[PL_OPERANDS]) {
         in[PL_MASK] = 0;
     }
     const pl_fold_loops *loops = program->loops->fold[node->combine];
-    loops += loops[node->type].combine ? node->type : unsigned_twin(node->type);
+    loops += loops[node->type].combine ? node->type : pl_unsigned_twin(node->type);
     pl_fold *fold = &program->folds[program->fold_count];
     *fold = (pl_fold){.node = node, .loops = loops, .is_waited_for = node->op == PL_PREFIX};
     if (node->op == PL_PREFIX && loops->up)
@@ -120,7 +122,8 @@ static void translate_store(translator *t, int in[PL_OPERANDS]) {
     if (in[PL_MASK]) {
         step->fold = t->folds[node->operands[PL_FOLD]];
         program->folds[step->fold].is_waited_for = true;
-    } else if (value->buffer == PL_NONE && node->stored == node->type) {
+    } else if (value->buffer == PL_NONE && value->lifetime != PL_BORROWED &&
+               node->stored == node->type) {
         value->buffer = node->ref;
         value->is_output = step->may_be_direct = true;
     }
@@ -137,21 +140,33 @@ static void translate_joint(translator *t) {
         program->parts[program->part_count] = (pl_joint_part){
             parts[i], &program->loops->move[parts[i]->type], size, program->part_bytes};
         program->part_bytes += size;
-        int value = spread(t, parts[i]->operands[PL_VALUE]);
-        add_step(t, PL_STEP_GIVE_PART, 0, (int[PL_OPERANDS]){value})->other = program->part_count++;
+        if (!pl_locates(t->node))
+            add_step(t, PL_STEP_GIVE_PART, 0,
+                     (int[PL_OPERANDS]){spread(t, parts[i]->operands[PL_VALUE])})
+                ->other = program->part_count;
+        program->part_count++;
+    }
+    if (pl_locates(t->node)) {
+        int value = spread(t, parts[0]->operands[PL_VALUE]),
+            mask = spread(t, t->node->operands[PL_MASK]);
+        add_step(t, PL_STEP_LOCATE, 0, (int[PL_OPERANDS]){value, mask})->other =
+            program->joint_count - 1;
     }
 }
 
-static void translate_scan(translator *t, int out, const int in[PL_OPERANDS]) {
+static int translate_scan(translator *t, const int in[PL_OPERANDS]) {
     int fold = t->folds[t->node->operands[PL_FOLD]];
     if (t->program->pass->nodes[t->node->operands[PL_FOLD]].op != PL_JOINT) {
+        int out = new_register(t, t->node->type, false);
         add_step(t, PL_STEP_SCAN, out, (int[PL_OPERANDS]){in[PL_FOLD]})->fold = fold;
-        return;
+        return out;
     }
     pl_joint *joint = &t->program->joints[fold];
     joint->is_scanned = true;
+    int out = borrowed_register(t, t->node->type);
     add_step(t, PL_STEP_TAKE_PART, out, (int[PL_OPERANDS]){0})->other =
         joint->first_part + t->node->part;
+    return out;
 }
 
 static void translate_tally(translator *t, int in[PL_OPERANDS]) {
@@ -207,7 +222,7 @@ static int translate_source(translator *t, const int in[PL_OPERANDS]) {
 
 static int translate_node(translator *t) {
     const pl_node *node = t->node;
-    int in[PL_OPERANDS], out = 0;
+    int in[PL_OPERANDS];
     for (int i = 0; i < PL_OPERANDS; i++)
         in[i] = node->operands[i] == PL_NONE ? 0 : t->values[node->operands[i]];
     if (node->op <= PL_SEARCH)
@@ -227,9 +242,7 @@ static int translate_node(translator *t) {
     case PL_FINAL:
         return in[0];
     case PL_OPERAND:
-        out = new_register(t, node->type, false);
-        add_step(t, PL_STEP_OPERAND, out, in);
-        break;
+        return add_step(t, PL_STEP_OPERAND, borrowed_register(t, node->type), in)->out;
     case PL_PART:
         break;
     case PL_JOINT:
@@ -237,9 +250,7 @@ static int translate_node(translator *t) {
         break;
     case PL_SCAN:
     case PL_EXSCAN:
-        out = new_register(t, node->type, false);
-        translate_scan(t, out, in);
-        break;
+        return translate_scan(t, in);
     case PL_STORE:
         translate_store(t, in);
         break;
@@ -252,7 +263,7 @@ static int translate_node(translator *t) {
     default:
         return translate_fold(t, in);
     }
-    return out;
+    return 0;
 }
 
 /* Its steps come last, so they keep their places when the uniform ones move to the front. */

@@ -22,6 +22,7 @@ typedef enum pl_step_kind {
     PL_STEP_SCAN,
     PL_STEP_GIVE_PART, /* to a joint fold */
     PL_STEP_TAKE_PART, /* of its scan */
+    PL_STEP_LOCATE,
     PL_STEP_OPERAND,
     PL_STEP_RESULT, /* of its operator */
     PL_STEP_STORE,
@@ -36,7 +37,7 @@ typedef struct pl_step {
     const pl_node *node;
     int out, in[PL_OPERANDS]; /* registers; 0, a uniform dummy, where there is none */
     int fold;                 /* that it feeds or depends on */
-    int other;                /* a loop's other end, as a distance; which store, tally or part */
+    int other;       /* a loop's other end, as a distance; which store, tally, joint or part */
     int phase;       /* -1 for uniform steps, which run once; past the last for operators */
     uint8_t kind;    /* a pl_step_kind */
     uint8_t varying; /* as for pl_map_loop */
@@ -45,7 +46,14 @@ typedef struct pl_step {
     bool is_merged;     /* a sum does its work, except in a partial block */
 } pl_step;
 
-typedef enum pl_lifetime { PL_UNIFORM, PL_IN_TILE, PL_IN_CHUNK, PL_LIFETIMES } pl_lifetime;
+/* A borrowed register has no memory: its step points it into a joint fold's levels. */
+typedef enum pl_lifetime {
+    PL_UNIFORM,
+    PL_IN_TILE,
+    PL_IN_CHUNK,
+    PL_BORROWED,
+    PL_LIFETIMES
+} pl_lifetime;
 
 /* Where a value lives, unless it is read or written directly in `buffer`. */
 typedef struct pl_register {

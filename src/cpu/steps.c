@@ -83,6 +83,9 @@ void pl_run_steps(pl_worker *worker, const pl_step *step, const pl_step *end, co
         case PL_STEP_TAKE_PART:
             pl_take_part(worker, step, tile);
             break;
+        case PL_STEP_LOCATE:
+            pl_locate_in_tile(worker, step, tile);
+            break;
         case PL_STEP_OPERAND:
             pl_fetch_operand(worker, step, tile);
             break;

@@ -69,9 +69,9 @@ typedef struct pl_joint_ends {
     pl_totals before, after; /* the chunk; until the trade, `after` is its own total */
 } pl_joint_ends;
 
-/* The two levels that an operator is running between. */
+/* The entries at which a joint fold's operator reads and writes. */
 typedef struct pl_climb {
-    size_t below, above;
+    size_t operands[2], results[2];
     bool goes_down;
 } pl_climb;
 
@@ -93,7 +93,7 @@ typedef struct pl_worker {
 /* The rows that a step is run for: whole blocks, or less than one. */
 typedef struct pl_tile {
     size_t first, rows, blocks;
-    const pl_cursor *cursors;
+    pl_cursor *cursors;
     const void *wanted; /* input to prefetch meanwhile, or NULL */
 } pl_tile;
 
@@ -145,6 +145,9 @@ void pl_climb_joint(pl_worker *worker, const pl_joint *joint, size_t rows);
 void pl_trade_joint(pl_worker *worker, const pl_joint *joint, size_t chunk, size_t rows);
 void pl_descend_joint(pl_worker *worker, const pl_joint *joint, size_t rows);
 void pl_finish_joints(const pl_run *run);
+
+/* locate.c */
+void pl_locate_in_tile(pl_worker *worker, const pl_step *step, const pl_tile *tile);
 
 /* tallies.c */
 /* Sets `table_bytes`, and returns how many of the threads repay their tables. */

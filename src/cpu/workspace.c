@@ -10,6 +10,7 @@ void pl_size_workspace(pl_workspace *space, pl_run *run) {
     const pl_cpu_program *program = run->program;
     size_t all_rows = (run->rows | (PL_BLOCK - 1)) + 1, folds = (size_t)program->fold_count;
     space->rows_held[PL_UNIFORM] = PL_BLOCK;
+    space->rows_held[PL_BORROWED] = 0;
     space->rows_held[PL_IN_TILE] = PL_MIN_OF(run->tile, all_rows);
     space->rows_held[PL_IN_CHUNK] = PL_MIN_OF(run->chunk, all_rows);
     run->tree_bytes = program->tree_count ? pl_tree_bytes(space->rows_held[PL_IN_CHUNK]) : 0;

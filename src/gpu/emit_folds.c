@@ -125,20 +125,19 @@ static void write_term(const pl_emitter *e, const pl_node *node, int number) {
     (void)number;
     field fields[PL_MAX_PARTS];
     int count = fields_of(e, node, fields);
-    for (int i = 0; i < count && node->op == PL_JOINT; i++) {
+    bool needs_end = node->op == PL_JOINT
+                         ? !pl_is_ordered(node) && pl_total_count(node) > 0
+                         : node->op != PL_PREFIX || node->operands[PL_MASK] != PL_NONE;
+    for (int i = 0; i < count; i++) {
+        int value = fields[i].part->operands[PL_VALUE], mask = node->operands[PL_MASK];
         start_put(e, fields[i]);
-        pl_put(e, "%s ? %s : %s));\n",
-               pl_is_ordered(node) || pl_total_count(node) == 0 ? "true" : "exists(part, i)",
-               pl_value_of(e, fields[i].part->operands[PL_VALUE]).text,
+        pl_put(e, "%s && %s ? %s : %s));\n", mask == PL_NONE ? "true" : pl_value_of(e, mask).text,
+               needs_end ? "exists(part, i)" : "true",
+               value != PL_NONE       ? pl_value_of(e, value).text
+               : node->op == PL_COUNT ? "1"
+                                      : PL_ROW_NUMBER,
                identity_of(fields[i]).text);
     }
-    if (count == 0 || node->op == PL_JOINT)
-        return;
-    int value = node->operands[PL_VALUE], mask = node->operands[PL_MASK];
-    start_put(e, fields[0]);
-    pl_put(e, "%s && %s ? %s : %s));\n", mask == PL_NONE ? "true" : pl_value_of(e, mask).text,
-           mask == PL_NONE && node->op == PL_PREFIX ? "true" : "exists(part, i)",
-           value == PL_NONE ? "1" : pl_value_of(e, value).text, pl_constant_of(node).text);
 }
 
 /* A fold's scans belong to the next phase, but take their values while its own is descended. */

@@ -28,7 +28,7 @@ static void write_expression(const pl_emitter *e, const pl_node *node) {
         pl_put(e, "%s", pl_from_bits(node->type, pl_format("inputs->s%d", node->ref)).text);
         break;
     case PL_INDEX:
-        pl_put(e, "inputs->first_row + part.first + offset_of(i)");
+        pl_put(e, PL_ROW_NUMBER);
         break;
     case PL_FIRST:
         pl_put(e, "i == 0 && inputs->first_row + part.first == 0");

@@ -22,6 +22,8 @@ typedef struct pl_snippet {
     char text[96];
 } pl_snippet;
 
+#define PL_ROW_NUMBER "(i64)(inputs->first_row + part.first + offset_of(i))"
+
 #define pl_put(emitter, ...) fprintf((emitter)->out, __VA_ARGS__)
 __attribute__((format(printf, 1, 2))) pl_snippet pl_format(const char *format, ...);
 

@@ -165,6 +165,12 @@ static inline int pl_total_count(const pl_node *node) {
     return node->op == PL_REDUCE || node->op == PL_COUNT;
 }
 
+/* Whether a joint fold finds the first extreme, which `combine` then names. Such a fold has a mask?
+ * as its second operand. Its second part has no value, and stands for the row's number. */
+static inline bool pl_locates(const pl_node *joint) {
+    return joint->combine == PL_MIN || joint->combine == PL_MAX;
+}
+
 /* Lists a joint fold's parts. Any other fold is its own only part. */
 static inline int pl_parts_of(const pl_pass *pass, const pl_node *fold,
                               const pl_node *parts[PL_MAX_PARTS]) {

@@ -67,15 +67,20 @@ static size_t NAME(compress)(void *out, const void *values, const uint64_t *mask
     return written;
 }
 
-#define EVERY_OTHER(lane, first) (2 * (lane) + (first))
-#define IN_TURN(lane, half) ((lane) % 2 * LANES + (half)*LANES / 2 + (lane) / 2)
+/* Halves are shuffled within groups of lanes first, and then in whole 64-bit pieces or more. */
+#define PIECE (GROUP / 2)
+#define SORTED_PIECES(lane, unused) \
+    (((lane) / PIECE % (LANES / GROUP) * 2 + (lane) / (LANES / 2)) * PIECE + (lane) % PIECE)
+#define MIXED_PIECES(lane, unused) \
+    (((lane) / PIECE % 2 * (LANES / GROUP) + (lane) / GROUP) * PIECE + (lane) % PIECE)
 
-static void NAME(alternate)(void *out, const void *pairs, size_t blocks, bool seconds) {
+static void NAME(split)(void *firsts, void *seconds, const void *pairs, size_t blocks) {
 #pragma GCC unroll 4
-    for (size_t i = 0; i < blocks * VECTORS; i++) {
+    for (size_t i = 0; i < blocks * VECTORS / 2; i++) {
         V a = NAME(load_at)(pairs, 2 * i), b = NAME(load_at)(pairs, 2 * i + 1);
-        NAME(store_at)
-        (out, i, seconds ? SHUFFLE(a, b, EVERY_OTHER, 1) : SHUFFLE(a, b, EVERY_OTHER, 0));
+        V evens = SHUFFLE(a, b, SPLIT, 0), odds = SHUFFLE(a, b, SPLIT, 1);
+        NAME(store_at)(firsts, i, SHUFFLE(evens, evens, SORTED_PIECES, 0));
+        NAME(store_at)(seconds, i, SHUFFLE(odds, odds, SORTED_PIECES, 0));
     }
 }
 
@@ -83,10 +88,12 @@ static void NAME(interleave)(void *pairs, const void *firsts, const void *second
 #pragma GCC unroll 4
     for (size_t i = 0; i < blocks * VECTORS; i++) {
         V a = NAME(load_at)(firsts, i), b = NAME(load_at)(seconds, i);
-        NAME(store_at)(pairs, 2 * i, SHUFFLE(a, b, IN_TURN, 0));
-        NAME(store_at)(pairs, 2 * i + 1, SHUFFLE(a, b, IN_TURN, 1));
+        a = SHUFFLE(a, a, MIXED_PIECES, 0);
+        b = SHUFFLE(b, b, MIXED_PIECES, 0);
+        NAME(store_at)(pairs, 2 * i, SHUFFLE(a, b, MERGE, 0));
+        NAME(store_at)(pairs, 2 * i + 1, SHUFFLE(a, b, MERGE, 1));
     }
 }
 
 static const pl_move_loops NAME(moves) = {NAME(fill),     NAME(loop_copy), NAME(select),
-                                          NAME(compress), NAME(alternate), NAME(interleave)};
+                                          NAME(compress), NAME(split),     NAME(interleave)};

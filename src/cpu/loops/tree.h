@@ -6,12 +6,6 @@
 
 typedef V NAME(combiner)(V, V);
 
-#define GROUP (BITS == 32 ? SHUFFLE_GROUP_32 : LANES)
-#define GROUP_START(lane) ((lane) / GROUP * GROUP)
-#define SPLIT(lane, odd) \
-    (((lane) % GROUP >= GROUP / 2) * LANES + GROUP_START(lane) + 2 * ((lane) % (GROUP / 2)) + (odd))
-#define MERGE(lane, high) \
-    ((lane) % 2 * LANES + GROUP_START(lane) + (lane) % GROUP / 2 + (high)*GROUP / 2)
 #define TRANSPOSED(lane, columns) ((lane) % (columns) * (LANES / (columns)) + (lane) / (columns))
 
 INLINE V NAME(evens)(V a, V b) {

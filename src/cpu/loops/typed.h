@@ -19,6 +19,14 @@
 #define SHUFFLE(a, b, f, x) __builtin_shufflevector(a, b, LANES_8(f, x, 0), LANES_8(f, x, 8))
 #endif
 
+/* Two vectors' even or odd lanes, and the way back, within each GROUP that is cheap to shuffle. */
+#define GROUP (BITS == 32 ? SHUFFLE_GROUP_32 : LANES)
+#define GROUP_START(lane) ((lane) / GROUP * GROUP)
+#define SPLIT(lane, odd) \
+    (((lane) % GROUP >= GROUP / 2) * LANES + GROUP_START(lane) + 2 * ((lane) % (GROUP / 2)) + (odd))
+#define MERGE(lane, high) \
+    ((lane) % 2 * LANES + GROUP_START(lane) + (lane) % GROUP / 2 + (high)*GROUP / 2)
+
 typedef V NAME(loose_vector) ANYWHERE;
 
 INLINE V NAME(load)(const void *from) {

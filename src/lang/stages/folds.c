@@ -175,21 +175,26 @@ void pl_lower_position_of(const pl_stage *stage) {
     pl_part parts[] = {
         {it.type, pl_storable(graph, it),
          .identity = pl_constant(graph, pl_working_type(it.type), pl_identity(stage->op, it.type))},
-        {PLAIT_I64, pl_use_index(scope, stage->call->whole).node, .identity = nowhere}};
+        {PLAIT_I64, PL_NONE, .identity = nowhere}};
+    pl_value index = pl_use_index(scope, stage->call->whole);
+    int length = rows->length;
     int is_empty = pl_binary(graph, PL_EQUAL, pl_operand(graph, PL_LEFT, 1, PLAIT_I64), nowhere);
     int takes_right = pl_binary(graph, PL_OR, is_empty, beats_left(graph, stage->op, it.type));
     for (int i = 0; i < 2; i++)
         parts[i].combined =
             pl_select(graph, takes_right, pl_operand(graph, PL_RIGHT, i, parts[i].type),
                       pl_operand(graph, PL_LEFT, i, parts[i].type));
-    pl_node fold = pl_joint_fold(graph, parts, 2, rows->mask);
+    pl_node fold = pl_joint_fold(graph, parts, 2, PL_NONE);
+    fold.operands[PL_MASK] = rows->mask;
+    fold.combine = (uint8_t)stage->op;
     fold.bits = PL_REGROUPS;
     int slot = total_slot(scope, fold);
     pl_end_rows(scope);
     if (graph->source.status != PLAIT_OK)
         return;
-    scope->rows.it = pl_read(graph, PL_SLOT, slot + 1, PL_NONE, PLAIT_I64);
-    pl_check_rows(scope, pl_binary(graph, PL_EQUAL, scope->rows.it.node, nowhere), PL_NONE,
+    int row = pl_read(graph, PL_SLOT, slot + 1, PL_NONE, PLAIT_I64).node;
+    scope->rows.it = pl_fetch(graph, index, length, row);
+    pl_check_rows(scope, pl_binary(graph, PL_EQUAL, row, nowhere), PL_NONE,
                   (pl_check){.kind = PL_NO_ROWS, .place = stage->call->token.place});
     pl_end_rows(scope);
 }
