@@ -71,24 +71,27 @@ static plait_status run_on_gpu(pl_call_state *c, int number, pl_gpu_kernels *ker
         PL_TRY(pl_find_views(c, number, attempt == FROM_THE_HOST ? NULL : c->space));
         if (attempt > PLAIN)
             PL_TRY(pl_evict_idle_arrays(c->space));
-        status = kernels ? pl_gpu_run(gpu, pass, kernels, &c->job) : pl_run_whole(c, pass, gpu);
+        status = kernels ? pl_gpu_run(gpu, pass, kernels, &c->job) : pl_run_whole(c, pass, gpu, 0);
     }
     return status == PLAIT_ERROR_MEMORY && !kernels && pl_is_all_on_host(c, pass)
-               ? pl_run_whole(c, pass, NULL)
+               ? pl_run_whole(c, pass, NULL, c->context->cpu.threads)
                : status;
 }
 
+static plait_status run_on_threads(pl_call_state *c, const pl_pass *pass,
+                                   const pl_cpu_program *program, int threads) {
+    return program ? pl_cpu_run(&c->context->cpu, program, &c->job, threads)
+                   : pl_run_whole(c, pass, NULL, threads);
+}
+
 static plait_status run_on_cpu(pl_call_state *c, int number, const pl_cpu_program *program) {
-    pl_cpu *cpu = &c->context->cpu;
+    const pl_pass *pass = &c->plan->passes[number];
     if (c->has_arrays)
         PL_TRY(pl_find_views(c, number, NULL));
-    if (!program)
-        return pl_run_whole(c, &c->plan->passes[number], NULL);
-    if (!c->context->places_by_size ||
-        c->job.slots[c->plan->passes[number].length] <= PL_LEAST_TILE)
-        return pl_cpu_run(cpu, program, &c->job, cpu->threads);
-    pl_placement placement = pl_place_pass(&c->context->placer, &c->plan->passes[number], &c->job);
-    PL_TRY(pl_cpu_run(cpu, program, &c->job, placement.threads));
+    if (!c->context->places_by_size || c->job.slots[pass->length] <= PL_LEAST_TILE)
+        return run_on_threads(c, pass, program, c->context->cpu.threads);
+    pl_placement placement = pl_place_pass(&c->context->placer, pass, &c->job);
+    PL_TRY(run_on_threads(c, pass, program, placement.threads));
     if (placement.threads > 1)
         pl_placement_ended(&c->context->placer, &placement, pl_nanoseconds());
     return PLAIT_OK;

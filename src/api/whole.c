@@ -12,7 +12,7 @@ static size_t size_of(const pl_call_state *c, int buffer) {
     return buffer == PL_NONE ? 0 : pl_types[c->plan->buffers[buffer].type].size;
 }
 
-static plait_status sort(pl_call_state *c, const pl_pass *pass, pl_gpu *gpu) {
+static plait_status sort(pl_call_state *c, const pl_pass *pass, pl_gpu *gpu, int threads) {
     const pl_whole *whole = &pass->whole;
     const pl_sort job = {.keys = view_of(c, whole->keys),
                          .sorted_keys = view_of(c, whole->keys_out),
@@ -23,9 +23,8 @@ static plait_status sort(pl_call_state *c, const pl_pass *pass, pl_gpu *gpu) {
                          .value_size = size_of(c, whole->values_out),
                          .numbers_rows = whole->values == PL_NONE && whole->values_out != PL_NONE,
                          .descending = whole->descending};
-    pl_cpu *cpu = &c->context->cpu;
     return gpu ? pl_gpu_sort(gpu, &job, &c->job.scratch)
-               : pl_cpu_sort(cpu, &job, cpu->threads, &c->job.scratch);
+               : pl_cpu_sort(&c->context->cpu, &job, threads, &c->job.scratch);
 }
 
 static plait_status scatter(pl_call_state *c, const pl_pass *pass, pl_gpu *gpu) {
@@ -46,9 +45,9 @@ static plait_status scatter(pl_call_state *c, const pl_pass *pass, pl_gpu *gpu) 
     return PLAIT_OK;
 }
 
-plait_status pl_run_whole(pl_call_state *c, const pl_pass *pass, pl_gpu *gpu) {
+plait_status pl_run_whole(pl_call_state *c, const pl_pass *pass, pl_gpu *gpu, int threads) {
     c->job.scratch = 0;
-    return pass->kind == PL_SORTS ? sort(c, pass, gpu) : scatter(c, pass, gpu);
+    return pass->kind == PL_SORTS ? sort(c, pass, gpu, threads) : scatter(c, pass, gpu);
 }
 
 bool pl_is_all_on_host(const pl_call_state *c, const pl_pass *pass) {

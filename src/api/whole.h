@@ -4,8 +4,8 @@
 
 #include "api/buffers.h"
 
-/* The pass has its views. With no `gpu`, they are all on the host. */
-plait_status pl_run_whole(pl_call_state *c, const pl_pass *pass, pl_gpu *gpu);
+/* The pass has its views. With no `gpu`, they are all on the host, and `threads` may share it. */
+plait_status pl_run_whole(pl_call_state *c, const pl_pass *pass, pl_gpu *gpu, int threads);
 bool pl_is_all_on_host(const pl_call_state *c, const pl_pass *pass);
 
 #endif

@@ -118,7 +118,7 @@ static void size_long_run(pl_run *run, int threads) {
         size_t row_bytes = PL_MAX_OF(program->row_bits[PL_IN_CHUNK] / 8, sizeof(float))
                            << (run->overlaps || run->is_beyond_l2);
         size_t chunk = PL_MIN_OF(run->rows / (2 * (size_t)threads),
-                                 CHUNK_BYTES / (row_bytes + 2 * program->part_bytes));
+                                 CHUNK_BYTES / (row_bytes + program->part_bytes));
         run->chunk = pl_floor_power(PL_MAX_OF(chunk, run->tile));
     }
     run->chunk_count = pl_divide_up(run->rows, run->chunk);

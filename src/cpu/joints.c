@@ -5,7 +5,7 @@
  * the prefix before each pair with the pair's first. That gives the level's exclusive scan, with
  * one more entry at its end, which takes the place of the seconds of the level below.
  *
- * Every part has its own array of entries, and all lay them out alike. */
+ * Every part has its own array of entries, and all lay them out alike. A bool is one bit. */
 #include "cpu/worker.h"
 
 enum { PAIR_BLOCK = 2 * PL_BLOCK };
@@ -46,7 +46,8 @@ static const pl_joint_part *part_at(const pl_worker *worker, int number) {
 }
 
 static char *entry_of(const pl_worker *worker, const pl_joint_part *part, size_t entry) {
-    return worker->levels + part->offset * worker->run->level_entries + entry * part->size;
+    char *entries = worker->levels + part->offset * worker->run->level_entries;
+    return entries + (part->node->type == PLAIT_BOOL ? entry / 8 : entry * part->size);
 }
 
 void pl_give_part(pl_worker *worker, const pl_step *step, const pl_tile *tile) {
@@ -100,7 +101,9 @@ static void read_entry(const pl_worker *worker, const pl_joint *joint, size_t en
                        pl_totals *totals) {
     for (int i = 0; i < joint->node->part; i++) {
         const pl_joint_part *part = part_at(worker, joint->first_part + i);
-        totals->parts[i] = pl_read_scalar(part->node->type, entry_of(worker, part, entry));
+        const char *at = entry_of(worker, part, entry);
+        totals->parts[i] = part->node->type == PLAIT_BOOL ? *at >> entry % 8 & 1U
+                                                          : pl_read_scalar(part->node->type, at);
     }
 }
 
@@ -108,7 +111,11 @@ static void write_entry(pl_worker *worker, const pl_joint *joint, size_t entry,
                         const pl_totals *totals) {
     for (int i = 0; i < joint->node->part; i++) {
         const pl_joint_part *part = part_at(worker, joint->first_part + i);
-        memcpy(entry_of(worker, part, entry), &totals->parts[i], part->size);
+        char *at = entry_of(worker, part, entry);
+        if (part->node->type == PLAIT_BOOL)
+            *at = (char)((*at & ~(1 << entry % 8)) | totals->parts[i] << entry % 8);
+        else
+            memcpy(at, &totals->parts[i], part->size);
     }
 }
 

@@ -13,7 +13,7 @@ static int fields_of(const pl_emitter *e, const pl_node *node, field *fields) {
     const pl_node *parts[PL_MAX_PARTS];
     int count = pl_is_fold(node) ? pl_parts_of(e->pass, node, parts) : 0;
     for (int i = 0, word = e->words[node - e->pass->nodes]; i < count; i++) {
-        plait_type type = node->op != PL_COUNT ? parts[i]->type
+        plait_type type = node->op != PL_COUNT ? pl_working_type(parts[i]->type)
                           : e->has_wide_counts ? PLAIT_U64
                                                : PLAIT_U32;
         fields[i] = (field){parts[i], type, word};

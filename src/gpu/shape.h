@@ -43,7 +43,9 @@ static inline bool pl_is_stepped(const pl_gpu_shape *shape) {
 }
 
 static inline int pl_words_of_part(const pl_node *part, int variant) {
-    return part->op == PL_COUNT && !(variant & PL_WIDE_COUNTS) ? 1 : pl_types[part->type].size / 4;
+    return part->op == PL_COUNT && !(variant & PL_WIDE_COUNTS)
+               ? 1
+               : pl_types[pl_working_type(part->type)].size / 4;
 }
 
 int pl_words_of_fold(const pl_pass *pass, const pl_node *fold, int variant);

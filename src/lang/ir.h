@@ -82,7 +82,7 @@ typedef enum pl_op {
 enum {
     PL_REGROUPS = 1, /* any grouping of the rows gives the same bits */
     PL_RESTARTS =
-        2,          /* the last part is a flag, 0 or 1; if the right one is set, right wins whole */
+        2, /* the last part, the only bool, has no PL_SCAN; if set on the right, right wins whole */
     PL_FORWARDS = 4 /* and otherwise left does */
 };
 
@@ -92,7 +92,7 @@ enum { PL_COMBINED = 1, PL_LINK = 2, PL_POSITION = 2 }; /* and of parts and tall
 
 enum {
     PL_MAX_NODES = 20000,
-    PL_MAX_TEMPORARIES = 32,
+    PL_MAX_TEMPORARIES = 96,
     PL_MAX_COMPUTED = 128,
     PL_MAX_PARTS = 19, /* a tuple's values, a fault and its detail, and a run's start */
     /* Binding i has buffer i and slot i, which holds a scalar's value or an array's length. */

@@ -7,6 +7,7 @@
 #define TEAM_START 1800.0
 #define START_PER_THREAD 350.0
 #define LEAST_SHARE 1500.0
+#define SORT_PER_ROW 4.5
 
 /* When other programs hold some of the cores, two of OpenMP's threads can end up spinning in turn
  * on one, and a pass then takes whole time slices. After one such, short passes stay serial. */
@@ -43,6 +44,8 @@ static double time_per_row(const pl_node *node) {
 
 static double serial_time(const pl_pass *pass, const pl_job *job) {
     uint64_t rows = job->slots[pass->length];
+    if (pass->kind != PL_OVER_ROWS)
+        return pass->kind == PL_SORTS ? (double)rows * SORT_PER_ROW : 0;
     double time = 0, times_run = (double)rows;
     for (const pl_node *node = pass->nodes; node < pass->nodes + pass->node_count; node++) {
         if (node->op == PL_LOOP || node->op == PL_REPEAT)

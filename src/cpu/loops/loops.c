@@ -82,6 +82,38 @@ static void fill_bool(void *block, uint64_t bits) {
     *(u64 *)block = bits ? UINT64_MAX : 0;
 }
 
+/* Every other bit, and the way back. */
+static const u64 spread_masks[] = {0x5555555555555555, 0x3333333333333333, 0x0f0f0f0f0f0f0f0f,
+                                   0x00ff00ff00ff00ff, 0x0000ffff0000ffff};
+
+INLINE u32 even_bits(u64 bits) {
+    UNROLLED
+    for (int i = 0; i < 5; i++)
+        bits = (bits & spread_masks[i]) | (bits & spread_masks[i]) >> (1 << i);
+    return (u32)bits;
+}
+
+INLINE u64 to_even_bits(u64 bits) {
+    UNROLLED
+    for (int i = 4; i >= 0; i--)
+        bits = (bits | bits << (1 << i)) & spread_masks[i];
+    return bits;
+}
+
+static void split_bool(void *firsts, void *seconds, const void *pairs, size_t blocks) {
+    for (size_t i = 0; i < blocks; i++) {
+        u64 bits = ((const loose_u64 *)pairs)[i];
+        ((loose_u32 *)firsts)[i] = even_bits(bits);
+        ((loose_u32 *)seconds)[i] = even_bits(bits >> 1);
+    }
+}
+
+static void interleave_bool(void *pairs, const void *firsts, const void *seconds, size_t blocks) {
+    for (size_t i = 0; i < 2 * blocks; i++)
+        ((loose_u64 *)pairs)[i] = to_even_bits(((const loose_u32 *)firsts)[i]) |
+                                  to_even_bits(((const loose_u32 *)seconds)[i]) << 1;
+}
+
 static void number_rows(void *out, uint64_t first, size_t blocks) {
     for (size_t i = 0; i < blocks * PL_BLOCK; i++)
         ((loose_u64 *)out)[i] = first + i;
@@ -132,7 +164,10 @@ void JOIN(pl_install, ISA)(pl_loops *loops) {
     loops->map[PL_AND][PLAIT_BOOL] = loop_and_bool;
     loops->map[PL_OR][PLAIT_BOOL] = loop_or_bool;
     loops->map[PL_XOR][PLAIT_BOOL] = loop_xor_bool;
-    loops->move[PLAIT_BOOL] = (pl_move_loops){.fill = fill_bool, .copy = loop_copy_bool};
+    loops->move[PLAIT_BOOL] = (pl_move_loops){.fill = fill_bool,
+                                              .copy = loop_copy_bool,
+                                              .split = split_bool,
+                                              .interleave = interleave_bool};
     loops->number = number_rows;
     loops->count = count_rows;
     loops->stream = stream_lines;

@@ -47,28 +47,18 @@ static int scan_built_in(pl_scope *scope, pl_op kind, const pl_operator *op, int
     return pl_add_node(scope->graph, scan);
 }
 
-/* Adds a last part that says whether a run starts among the rows. If one does on the right, what
- * is on the left is forgotten. */
 static pl_node keyed_fold(pl_scope *scope, const pl_operator *op, int starts) {
-    pl_graph *graph = scope->graph;
     pl_part parts[PL_MAX_PARTS];
-    int flag = op->part_count, right = pl_operand(graph, PL_RIGHT, flag, PLAIT_BOOL);
-    int restarts = pl_from_stored(graph, right, PLAIT_BOOL).node;
     bool regroups = op->is_built_in;
-    for (int i = 0; i < flag; i++) {
-        regroups &= !pl_is_float(op->parts[i].type) || op->combine >= PL_MIN;
+    for (int i = 0; i < op->part_count; i++) {
         parts[i] = op->parts[i];
-        parts[i].combined = pl_select(
-            graph, restarts, pl_operand(graph, PL_RIGHT, i, parts[i].type), parts[i].combined);
+        regroups &= !pl_is_float(parts[i].type) || op->combine >= PL_MIN;
         if (scope->rows.mask != PL_NONE)
-            parts[i].value = pl_select(graph, scope->rows.mask, parts[i].value, parts[i].identity);
+            parts[i].value =
+                pl_select(scope->graph, scope->rows.mask, parts[i].value, parts[i].identity);
     }
-    parts[flag] =
-        (pl_part){PLAIT_BOOL, pl_storable(graph, pl_typed(starts, PLAIT_BOOL)),
-                  pl_binary(graph, PL_OR, pl_operand(graph, PL_LEFT, flag, PLAIT_BOOL), right),
-                  pl_constant(graph, PLAIT_I32, 0)};
-    pl_node fold = pl_joint_fold(graph, parts, flag + 1, PL_NONE);
-    fold.bits = PL_RESTARTS | (regroups ? PL_REGROUPS : 0);
+    pl_node fold = pl_flagged_fold(scope->graph, parts, op->part_count, starts);
+    fold.bits |= regroups ? PL_REGROUPS : 0;
     return fold;
 }
 

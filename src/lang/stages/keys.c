@@ -54,27 +54,18 @@ static int compute_again(pl_graph *graph, const pl_value *keys, int count, pl_va
 static int carry_forward(pl_graph *graph, const pl_value *keys, int count, int mask,
                          pl_value *earlier) {
     pl_part parts[PL_MAX_LEAVES + 1];
-    int is_live = pl_operand(graph, PL_RIGHT, count, PLAIT_BOOL);
-    for (int i = 0; i <= count; i++) {
-        pl_value value =
-            i < count
-                ? keys[i]
-                : pl_typed(mask == PL_NONE ? pl_constant(graph, PLAIT_BOOL, 1) : mask, PLAIT_BOOL);
-        int left = pl_operand(graph, PL_LEFT, i, value.type);
-        int combined = i < count ? pl_select(graph, pl_from_stored(graph, is_live, PLAIT_BOOL).node,
-                                             pl_operand(graph, PL_RIGHT, i, value.type), left)
-                                 : pl_binary(graph, PL_OR, left, is_live);
-        parts[i] = (pl_part){value.type, pl_storable(graph, value), combined,
-                             pl_constant(graph, pl_working_type(value.type), 0)};
-    }
-    pl_node fold = pl_joint_fold(graph, parts, count + 1, PL_NONE);
-    fold.bits = PL_REGROUPS | PL_RESTARTS | PL_FORWARDS;
+    for (int i = 0; i < count; i++)
+        parts[i] = (pl_part){keys[i].type, pl_storable(graph, keys[i]),
+                             pl_operand(graph, PL_LEFT, i, keys[i].type),
+                             pl_constant(graph, pl_working_type(keys[i].type), 0)};
+    pl_node fold = pl_flagged_fold(graph, parts, count,
+                                   mask == PL_NONE ? pl_constant(graph, PLAIT_BOOL, 1) : mask);
+    fold.bits |= PL_REGROUPS | PL_FORWARDS;
     int joint = pl_add_node(graph, fold);
     for (int i = 0; i < count; i++)
         earlier[i] =
             pl_from_stored(graph, pl_scan_part(graph, PL_EXSCAN, joint, parts, i), keys[i].type);
-    return pl_binary(graph, PL_EQUAL, pl_scan_part(graph, PL_EXSCAN, joint, parts, count),
-                     parts[count].identity);
+    return pl_not(graph, pl_scan_part(graph, PL_EXSCAN, joint, parts, count));
 }
 
 static int keys_differ(pl_graph *graph, pl_value a, pl_value b) {

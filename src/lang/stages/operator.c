@@ -24,11 +24,15 @@ void pl_reject_lone_operator(pl_scope *scope, const pl_tree *call) {
                   "to combine an array's values, write '|> reduce(%.*s)'", PL_TEXT(name));
 }
 
-int pl_operand(pl_graph *graph, int side, int part, plait_type type) {
-    pl_node node = pl_make_node(PL_OPERAND, pl_working_type(type), PL_NONE, PL_NONE, PL_NONE);
+static int operand_node(pl_graph *graph, int side, int part, plait_type type) {
+    pl_node node = pl_make_node(PL_OPERAND, type, PL_NONE, PL_NONE, PL_NONE);
     node.ref = side;
     node.part = (uint8_t)part;
     return pl_add_node(graph, node);
+}
+
+int pl_operand(pl_graph *graph, int side, int part, plait_type type) {
+    return operand_node(graph, side, part, pl_working_type(type));
 }
 
 static bool grows(const pl_operator *op) {
@@ -245,8 +249,23 @@ pl_node pl_joint_fold(pl_graph *graph, const pl_part *parts, int count, int mask
     return joint;
 }
 
+pl_node pl_flagged_fold(pl_graph *graph, pl_part *parts, int count, int flag) {
+    int restarts = operand_node(graph, PL_RIGHT, count, PLAIT_BOOL);
+    for (int i = 0; i < count; i++)
+        parts[i].combined = pl_select(
+            graph, restarts, pl_operand(graph, PL_RIGHT, i, parts[i].type), parts[i].combined);
+    parts[count] = (pl_part){
+        PLAIT_BOOL, flag,
+        pl_binary(graph, PL_OR, operand_node(graph, PL_LEFT, count, PLAIT_BOOL), restarts),
+        pl_constant(graph, PLAIT_BOOL, 0)};
+    pl_node fold = pl_joint_fold(graph, parts, count + 1, PL_NONE);
+    fold.bits = PL_RESTARTS;
+    return fold;
+}
+
 int pl_scan_part(pl_graph *graph, pl_op op, int joint, const pl_part *parts, int number) {
-    pl_node scan = pl_make_node(op, pl_working_type(parts[number].type), PL_NONE, PL_NONE, joint);
+    pl_node scan =
+        pl_make_node(op, pl_node_at(graph, parts[number].identity)->type, PL_NONE, PL_NONE, joint);
     scan.part = (uint8_t)number;
     return pl_add_node(graph, scan);
 }

@@ -34,5 +34,8 @@ int pl_scan_part(pl_graph *graph, pl_op op, int joint, const pl_part *parts, int
 
 enum { PL_LEFT, PL_RIGHT };
 int pl_operand(pl_graph *graph, int side, int part, plait_type type);
+/* Makes the joint fold of parts that restart at a flag, which it adds as a last one. `parts` has
+ * room for it, and says what happens where the right value has no flag. */
+pl_node pl_flagged_fold(pl_graph *graph, pl_part *parts, int count, int flag);
 
 #endif
