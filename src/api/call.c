@@ -150,6 +150,13 @@ static void report_room(const pl_call_state *c) {
     }
 }
 
+static plait_status run_and_let_go(pl_call_state *c, int number, const pl_compiled *compiled) {
+    plait_status status = run_pass(c, number, &compiled->passes[number]);
+    if (c->has_arrays)
+        pl_let_views_go(c);
+    return status;
+}
+
 static plait_status run(pl_call_state *c, pl_compiled *compiled) {
     PL_TRY(bind(c));
     if (c->may_overlap)
@@ -158,12 +165,17 @@ static plait_status run(pl_call_state *c, pl_compiled *compiled) {
     if (c->may_overlap)
         PL_TRY(pl_protect_inputs(c));
     for (int i = 0; i < c->plan->pass_count; i++) {
-        plait_status status = run_pass(c, i, &compiled->passes[i]);
-        if (c->has_arrays) {
-            pl_let_views_go(c);
-            pl_free_spent_temporaries(c, i);
+        /* The CPU's scatter notices a stray position, so its guard is needed only to name the row.
+         */
+        if (c->plan->passes[i].only_guards && !c->space) {
+            PL_TRY(run_and_let_go(c, ++i, compiled));
+            if (c->job.has_strays)
+                PL_TRY(run_and_let_go(c, i - 1, compiled));
+        } else {
+            PL_TRY(run_and_let_go(c, i, compiled));
         }
-        PL_TRY(status);
+        if (c->has_arrays)
+            pl_free_spent_temporaries(c, i);
         PL_TRY(meet_requirements(c, i + 1));
     }
     return deliver(c);

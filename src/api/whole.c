@@ -41,7 +41,8 @@ static plait_status scatter(pl_call_state *c, const pl_pass *pass, pl_gpu *gpu) 
                             .identity = c->job.slots[whole->identity]};
     if (gpu)
         return pl_gpu_scatter(gpu, &job, &c->job.scratch);
-    pl_cpu_scatter(&job);
+    /* Among that many slots, a negative i32 could pass for a position. */
+    c->job.has_strays = !pl_cpu_scatter(&job) || job.slot_count > INT32_MAX;
     return PLAIT_OK;
 }
 

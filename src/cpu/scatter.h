@@ -4,10 +4,12 @@
 
 #include "lang/whole.h"
 
-void pl_cpu_scatter(const pl_scatter *scatter);
+/* Skips positions that are out of range as unsigned integers, and returns false if there were any.
+ */
+bool pl_cpu_scatter(const pl_scatter *scatter);
 
-/* Its two halves. The second also takes a tally's operators, and skips positions out of range. */
+/* Its two halves. The second also takes a tally's operators. */
 void pl_fill_slots(const pl_scatter *scatter);
-void pl_scatter_rows(const pl_scatter *scatter);
+bool pl_scatter_rows(const pl_scatter *scatter);
 
 #endif

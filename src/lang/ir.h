@@ -121,6 +121,7 @@ typedef struct pl_whole {
     int keys, values;         /* or a scatter's positions and values; a sort may have no values */
     int keys_out, values_out; /* or PL_NONE; a sort with no `values` for it numbers the rows */
     int identity;             /* a slot */
+    int check;                /* the fault for a position out of range */
     pl_op combine;
     bool descending;
 } pl_whole;
@@ -134,6 +135,7 @@ typedef struct pl_pass {
     int phase_count;
     int length;        /* the slot with the number of rows */
     bool on_scalars;   /* one row, to compute a scalar */
+    bool only_guards;  /* all it does is to check the positions of the scatter that comes next */
     bool uses_buffers; /* false if slots are all it needs */
     bool reads[PL_MAX_BUFFERS], writes[PL_MAX_BUFFERS];
 } pl_pass;
@@ -148,8 +150,9 @@ typedef struct pl_fault {
 typedef struct pl_job {
     pl_view buffers[PL_MAX_BUFFERS];
     uint64_t slots[PL_MAX_SLOTS];
-    pl_fault fault;           /* in the lowest row, and there the first to happen */
-    bool has_managed_memory;  /* the host may touch it only once the driver says a launch is over */
+    pl_fault fault;          /* in the lowest row, and there the first to happen */
+    bool has_managed_memory; /* the host may touch it only once the driver says a launch is over */
+    bool has_strays; /* the last pass, a scatter on the CPU, may have met a position out of range */
     bool wrote_last_elements; /* the last pass saved its caller that; see pl_buffer */
     size_t scratch;           /* bytes of working memory that the last pass used */
 } pl_job;

@@ -96,9 +96,21 @@ static void record_use(pl_graph *graph, pl_pass *pass, pl_node *node) {
     }
 }
 
+static bool only_raises(const pl_pass *pass, int check) {
+    bool raises = false;
+    for (const pl_node *node = pass->nodes; node < pass->nodes + pass->node_count; node++) {
+        if (node->op >= PL_REDUCE && (node->op != PL_CHECK || node->ref != check))
+            return false;
+        raises |= node->op == PL_CHECK;
+    }
+    return raises;
+}
+
 static void add_whole_pass(pl_graph *graph, const pl_whole_pass *given) {
     pl_pass *pass = &graph->plan->passes[graph->plan->pass_count++];
     *pass = (pl_pass){.kind = given->kind, .whole = given->whole, .length = given->length};
+    if (given->kind == PL_SCATTERS && pass > graph->plan->passes && pass[-1].kind == PL_OVER_ROWS)
+        pass[-1].only_guards = only_raises(&pass[-1], given->whole.check);
     record_buffer(graph, pass, &pass->whole.keys, false);
     record_buffer(graph, pass, &pass->whole.values, false);
     record_buffer(graph, pass, &pass->whole.keys_out, true);

@@ -86,13 +86,13 @@ static const char *program_of_gathers(int stored) {
 }
 
 static void number_of_stored_temporaries(void) {
-    assert_within_limits(program_of_gathers(32), 1, 32);
-    assert_past_limit(program_of_gathers(33), "32");
+    assert_within_limits(program_of_gathers(96), 1, 96);
+    assert_past_limit(program_of_gathers(97), "96");
 }
 
 static void sorts_take_stored_temporaries(void) {
     assert_within_limits(text_of("y = x%s", repeated(" |> map(-it) |> sort", 10)), 1, 0);
-    assert_past_limit(text_of("y = x%s", repeated(" |> map(-it) |> sort", 40)), "32");
+    assert_past_limit(text_of("y = x%s", repeated(" |> map(-it) |> sort", 100)), "96");
 }
 
 static const char *program_of_reductions(int count) {

@@ -7,11 +7,13 @@
 typedef struct target {
     pl_value at; /* in its working type */
     int slots;   /* the slot that counts them */
+    int check;
 } target;
 
 static target aim(pl_scope *scope, pl_value at, int slots, pl_fault_kind fault, pl_place place) {
     pl_check_position(scope, at, (pl_check){.kind = fault, .place = place, .ref = slots});
-    return (target){pl_convert(scope->graph, at, pl_working_type(at.type)), slots};
+    return (target){pl_convert(scope->graph, at, pl_working_type(at.type)), slots,
+                    scope->graph->plan->check_count - 1};
 }
 
 /* Defers the tally, and returns its buffer. */
@@ -38,6 +40,7 @@ static int scatter_in_order(pl_scope *scope, target to, int checked, pl_op combi
                       .values_out = pl_new_temporary(graph, value.type, to.slots, to.slots),
                       .identity =
                           start->op == PL_SLOT ? start->ref : pl_constant_slot(graph, start->bits),
+                      .check = to.check,
                       .combine = combine};
     int length = rows->mask == PL_NONE ? rows->length : graph->plan->buffers[whole.keys].length;
     pl_add_whole_pass(graph, (pl_whole_pass){PL_SCATTERS, whole, length, checked});
@@ -198,7 +201,7 @@ void pl_lower_expand(const pl_stage *stage) {
         pl_total(graph, pl_fold_node(PL_REDUCE, PL_ADD, PLAIT_I64, counts, rows->mask), length);
     pl_finish_rows(scope);
     target to = {pl_typed(scan_of(graph, PL_EXSCAN, PL_ADD, counts, rows->mask), PLAIT_I64),
-                 pl_node_at(graph, total)->ref};
+                 pl_node_at(graph, total)->ref, PL_NONE};
     int starts = tally(graph, to, PL_OR, pl_row_number(graph).node,
                        pl_both(graph, rows->mask, pl_truth(graph, given)));
     pl_move_rows(stage, to.slots);
