@@ -57,6 +57,9 @@ static plait_status fill_in(plait_context *context, pl_compiled *compiled, const
         return pl_no_memory();
     for (int i = 0; i < plan->pass_count; i++) {
         const pl_pass *pass = &plan->passes[i];
+        if (context->gpu && pass->kind == PL_SCATTERS)
+            PL_TRY(pl_gpu_accept_scatter(context->gpu, pass,
+                                         plan->buffers[pass->whole.values_out].type));
         if (pass->kind != PL_OVER_ROWS)
             continue;
         /* Arithmetic on scalars alone is not worth a launch. */

@@ -2,15 +2,13 @@
 #include "gpu/batch.h"
 
 #include "core/error.h"
-#include "core/threads.h"
 #include "core/util.h"
 
 _Static_assert(SLOTS == PL_MAX_SLOTS, "there is a total for each slot");
 _Static_assert(PL_MAX_NODES < (1 << CHECK_BITS) - 1, "a fault's key holds any check");
 
 enum {
-    POLL_NANOSECONDS = 100000,
-    GROUP_WAVES = 2,
+    GROUP_WAVES = 2, /* at least, when each takes several tiles */
     /* For a serial device. Runtimes deal out groups in unequal handfuls, which many tiles even out.
      * Few rows are better off in one tile, which takes one launch instead of three. */
     SERIAL_TILES_PER_CORE = 32,
@@ -103,20 +101,6 @@ static plait_status read_results(pl_batch *batch) {
     return PLAIT_OK;
 }
 
-/* A launch that fails never signals, so the driver has the last word. */
-static plait_status wait_for_signals(pl_gpu *gpu, const mailbox_t *mailbox, uint32_t stamp,
-                                     size_t signals) {
-    size_t heard = 0;
-    for (int64_t start = pl_nanoseconds();
-         signals && pl_nanoseconds() - start < POLL_NANOSECONDS;) {
-        while (__atomic_load_n(&mailbox->finished[heard], __ATOMIC_ACQUIRE) == stamp) {
-            if (++heard == signals)
-                return PLAIT_OK;
-        }
-    }
-    return gpu->driver->wait(gpu->device, 0);
-}
-
 /* More tiles to a group mean fewer tables to merge, but a less even end to the launch. */
 static size_t tiles_per_group(const pl_batch *batch) {
     const pl_gpu_shape *shape = &batch->variant->shape;
@@ -151,7 +135,7 @@ static plait_status run_chained(pl_batch *batch) {
                               lag ? lag : taken,
                               (signals ? SIGNALS : 0) | (batch->is_in_place ? IS_IN_PLACE : 0)};
     PL_TRY(launch(batch, PL_RUN_PASS, groups, fixed));
-    PL_TRY(wait_for_signals(gpu, mailbox, station->stamp, signals));
+    PL_TRY(pl_gpu_wait_for_signals(gpu, mailbox->finished, station->stamp, signals));
     batch->totals = mailbox->totals;
     return mailbox->faulted ? read_results(batch) : PLAIT_OK;
 }

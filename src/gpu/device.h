@@ -68,6 +68,9 @@ struct pl_gpu {
 plait_status pl_gpu_enter(pl_gpu *gpu);
 /* Undoes that, and returns `status` with the device's name added to its message. */
 plait_status pl_gpu_leave(pl_gpu *gpu, plait_status status);
+/* Until queue 0 has set `count` words of pinned memory to `stamp` or, with none, is done. */
+plait_status pl_gpu_wait_for_signals(pl_gpu *gpu, const uint32_t *signals, uint32_t stamp,
+                                     size_t count);
 
 /* variants.c. Builds a module, or loads it from the disk cache. The device is entered. */
 plait_status pl_gpu_build(pl_gpu *gpu, const char *source, const pl_entries *entries,

@@ -1,6 +1,7 @@
 /* Finding, opening and closing GPUs, and their memory. */
 #include "core/error.h"
 #include "core/process.h"
+#include "core/threads.h"
 #include "core/util.h"
 #include "gpu/device.h"
 #include "gpu/sort/modules.h"
@@ -9,7 +10,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { MOST_RESERVED = 160 << 20 };
+enum { MOST_RESERVED = 160 << 20, POLL_NANOSECONDS = 100000 };
 
 static const pl_driver *const drivers[] = {&pl_cuda_driver, &pl_opencl_driver};
 
@@ -172,4 +173,17 @@ plait_status pl_gpu_check_address(pl_gpu *gpu, const void *address, bool *is_man
 plait_status pl_gpu_wait(pl_gpu *gpu) {
     PL_TRY(pl_gpu_enter(gpu));
     return pl_gpu_leave(gpu, gpu->driver->wait(gpu->device, 0));
+}
+
+/* A launch that fails never signals, so the driver has the last word. */
+plait_status pl_gpu_wait_for_signals(pl_gpu *gpu, const uint32_t *signals, uint32_t stamp,
+                                     size_t count) {
+    size_t heard = 0;
+    for (int64_t start = pl_nanoseconds(); count && pl_nanoseconds() - start < POLL_NANOSECONDS;) {
+        while (__atomic_load_n(&signals[heard], __ATOMIC_ACQUIRE) == stamp) {
+            if (++heard == count)
+                return PLAIT_OK;
+        }
+    }
+    return gpu->driver->wait(gpu->device, 0);
 }

@@ -33,6 +33,8 @@ void pl_gpu_pinned_free(pl_gpu *gpu, void *memory);
 
 /* Refuses a pass that needs what the device lacks. `*kernels` will hold what is built for it. */
 plait_status pl_gpu_accept(const pl_gpu *gpu, const pl_pass *pass, pl_gpu_kernels **kernels);
+/* The same for a pass that scatters values of this type. */
+plait_status pl_gpu_accept_scatter(const pl_gpu *gpu, const pl_pass *pass, plait_type type);
 /* Buffers may be on the host or the device. After PLAIT_ERROR_MEMORY, nothing has been written. */
 plait_status pl_gpu_run(pl_gpu *gpu, const pl_pass *pass, pl_gpu_kernels *kernels, pl_job *job);
 void pl_gpu_kernels_free(pl_gpu *gpu, pl_gpu_kernels *kernels);

@@ -35,13 +35,23 @@ static size_t argument_bytes(const pl_gpu_inputs *inputs) {
     return (size_t)count * sizeof(uint64_t);
 }
 
+static plait_status accept_node(const pl_gpu *gpu, const pl_pass *pass, const pl_node *node) {
+    const char *lacking = what_is_lacking(&gpu->facts, pass, node);
+    return lacking ? pl_fail(PLAIT_ERROR_DEVICE, "%s (%s) lacks %s, which this program needs",
+                             gpu->name, gpu->facts.description, lacking)
+                   : PLAIT_OK;
+}
+
+plait_status pl_gpu_accept_scatter(const pl_gpu *gpu, const pl_pass *pass, plait_type type) {
+    const pl_node combines = {.op = (uint8_t)pass->whole.combine,
+                              .type = (uint8_t)type,
+                              .operands = {PL_NONE, PL_NONE, PL_NONE}};
+    return combines.op == PL_SELECT ? PLAIT_OK : accept_node(gpu, pass, &combines);
+}
+
 plait_status pl_gpu_accept(const pl_gpu *gpu, const pl_pass *pass, pl_gpu_kernels **kernels) {
-    for (const pl_node *node = pass->nodes; node < pass->nodes + pass->node_count; node++) {
-        const char *lacking = what_is_lacking(&gpu->facts, pass, node);
-        if (lacking)
-            return pl_fail(PLAIT_ERROR_DEVICE, "%s (%s) lacks %s, which this program needs",
-                           gpu->name, gpu->facts.description, lacking);
-    }
+    for (const pl_node *node = pass->nodes; node < pass->nodes + pass->node_count; node++)
+        PL_TRY(accept_node(gpu, pass, node));
     const pl_gpu_inputs inputs = pl_find_gpu_inputs(pass);
     if (argument_bytes(&inputs) > gpu->facts.max_argument_bytes)
         return pl_fail(PLAIT_ERROR_DEVICE,

@@ -66,15 +66,9 @@ static void every_combination_scatters(void **state) {
     }
 }
 
-static void only_arithmetic_needs_what_a_device_may_lack(void **state) {
+static void keeping_the_last_row_needs_no_f64(void **state) {
     (void)state;
     gpu->facts.has_f64 = gpu->facts.has_denormals = false;
-    pl_scatter scatter = {.position_size = 8, .combine = PL_ADD, .type = PLAIT_F64};
-    assert_int_equal(pl_gpu_scatter(gpu, &scatter, &(size_t){0}), PLAIT_ERROR_DEVICE);
-    assert_non_null(strstr(plait_error(), "lacks f64"));
-    scatter.type = PLAIT_F32;
-    assert_int_equal(pl_gpu_scatter(gpu, &scatter, &(size_t){0}), PLAIT_ERROR_DEVICE);
-    assert_non_null(strstr(plait_error(), "lacks f32 denormals"));
     check_scatter((pl_scatter){.position_size = 8, .combine = PL_SELECT, .type = PLAIT_F64}, 100,
                   9);
 }
@@ -96,7 +90,7 @@ static void oclgrind_groups_smaller_than_a_warp(void **state) {
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         ON_A_NEW_CONTEXT(every_combination_scatters),
-        ON_A_NEW_CONTEXT(only_arithmetic_needs_what_a_device_may_lack),
+        ON_A_NEW_CONTEXT(keeping_the_last_row_needs_no_f64),
         ON_A_NEW_CONTEXT(oclgrind_groups_of_several_warps),
         ON_A_NEW_CONTEXT(oclgrind_groups_smaller_than_a_warp),
     };

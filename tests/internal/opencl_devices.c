@@ -169,14 +169,24 @@ static void assert_refused(const char *text, const char *lacking) {
 
 static void what_a_device_lacks_is_refused_before_any_pass(void **state) {
     (void)state;
-    facts->has_f64 = facts->has_exact_divide = false;
+    facts->has_f64 = facts->has_exact_divide = facts->has_wide_atomics = false;
+    assert_refused("x |> map(index) |> scatter(0, 1, max)", "64-bit atomic");
     assert_refused("m = x |> reduce(max); f32(f64(x) * m)", "lacks f64");
     assert_refused("x / 3", "division");
     assert_refused("sqrt(x)", "square roots");
     assert_int_equal(plait_read_counter(context, PLAIT_PASSES), 0);
     facts->has_denormals = false;
     assert_refused("x + x", "denormals");
+    assert_refused("x |> scatter(index, len(x), sum)", "denormals");
+    assert_int_equal(plait_read_counter(context, PLAIT_PASSES), 0);
     assert_agrees("x", ROWS);
+}
+
+static void wide_sums_need_no_wide_atomics(void **state) {
+    (void)state;
+    facts->has_wide_atomics = false;
+    assert_agrees("x |> map(index * 3000000000) |> scatter(index % 7, 7, sum)", ROWS);
+    assert_agrees("x |> map(index * 3000000000) |> scatter(index % 7, 5000, sum)", ROWS);
 }
 
 static void numbers_round_to_f32_without_f64(void **state) {
@@ -257,6 +267,7 @@ int main(int argc, char **argv) {
         ON_A_NEW_CONTEXT(groups_with_intel_shuffles),
         ON_A_NEW_CONTEXT(groups_with_khronos_shuffles),
         ON_A_NEW_CONTEXT(what_a_device_lacks_is_refused_before_any_pass),
+        ON_A_NEW_CONTEXT(wide_sums_need_no_wide_atomics),
         ON_A_NEW_CONTEXT(numbers_round_to_f32_without_f64),
         ON_A_NEW_CONTEXT(a_failure_in_any_chunk_is_reported_and_passes),
     };

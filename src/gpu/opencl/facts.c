@@ -113,10 +113,11 @@ plait_status pl_opencl_describe(int ordinal, pl_device_facts *facts) {
         .has_denormals = single & CL_FP_DENORM,
         .has_exact_divide = single & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT};
     snprintf(facts->description, sizeof facts->description,
-             "%.80s, %s, %.10s, %d compute units, %zu MiB%s%s%s", name, is_cpu ? "CPU" : "GPU",
+             "%.64s, %s, %.10s, %d compute units, %zu MiB%s%s%s%s", name, is_cpu ? "CPU" : "GPU",
              version, facts->processors, facts->memory_bytes >> 20,
              facts->has_f64 ? "" : ", no f64", facts->has_denormals ? "" : ", no f32 denormals",
-             facts->has_exact_divide ? "" : ", no exact f32 division");
+             facts->has_exact_divide ? "" : ", no exact f32 division",
+             facts->has_wide_atomics ? "" : ", no 64-bit atomics");
     snprintf(facts->compiler, sizeof facts->compiler, "%s|%s|%s|%s", name, version,
              text(device, CL_DRIVER_VERSION, driver, sizeof driver),
              pl_opencl_build_options(facts));

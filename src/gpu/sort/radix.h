@@ -6,14 +6,14 @@
 #include "gpu/sort/work.h"
 
 /* The keys or the values, on the device. */
-typedef struct pl_column {
+typedef struct pl_sort_column {
     pl_view input, output, spare;
-} pl_column;
+} pl_sort_column;
 
 typedef struct pl_radix {
     const pl_sort *sort;
     const pl_sort_module *module;
-    pl_column keys, values;
+    pl_sort_column keys, values;
     pl_view board;
     size_t chunk_rows, chunks, cleared_bytes;
 } pl_radix;

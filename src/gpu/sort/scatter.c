@@ -101,20 +101,8 @@ static plait_status run_entered(job *j) {
     return scatter->combine == PL_SELECT ? keep_last(j) : sort_and_fold(j);
 }
 
-static const char *what_is_lacking(const pl_device_facts *facts, const pl_scatter *scatter) {
-    if (scatter->combine == PL_SELECT)
-        return NULL;
-    if (scatter->type == PLAIT_F64 && !facts->has_f64)
-        return "f64 arithmetic";
-    return scatter->type == PLAIT_F32 && !facts->has_denormals ? "f32 denormals" : NULL;
-}
-
 plait_status pl_gpu_scatter(pl_gpu *gpu, const pl_scatter *scatter, size_t *scratch) {
     *scratch = 0;
-    const char *lacking = what_is_lacking(&gpu->facts, scatter);
-    if (lacking)
-        return pl_fail(PLAIT_ERROR_DEVICE, "%s (%s) lacks %s, which this program needs", gpu->name,
-                       gpu->facts.description, lacking);
     if (scatter->slot_count == 0)
         return PLAIT_OK;
     job j = {.scatter = scatter};

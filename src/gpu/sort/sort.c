@@ -9,7 +9,7 @@
 
 /* An input on the host is uploaded to where its output will be, and sorted in place. */
 static plait_status place_column(pl_work *work, const pl_radix *radix, const pl_view *input,
-                                 const pl_view *output, size_t size, pl_column *column) {
+                                 const pl_view *output, size_t size, pl_sort_column *column) {
     size_t count = radix->sort->count;
     PL_TRY(pl_work_stand_in(work, output, count, size, &column->output));
     if (input)
@@ -53,7 +53,7 @@ plait_status pl_radix_prepare(pl_work *work, const pl_sort *sort, pl_radix *radi
                         &sort->sorted_values, sort->value_size, &radix->values);
 }
 
-static uint64_t flag_of(const pl_column *column) {
+static uint64_t flag_of(const pl_sort_column *column) {
     return column->input.memory == column->output.memory &&
                    column->input.offset == column->output.offset
                ? SOME_IN_PLACE

@@ -10,7 +10,6 @@
 #include "lang/whole.h"
 
 plait_status pl_gpu_sort(pl_gpu *gpu, const pl_sort *sort, size_t *scratch);
-/* Refuses a combination that needs what the device lacks. */
 plait_status pl_gpu_scatter(pl_gpu *gpu, const pl_scatter *scatter, size_t *scratch);
 
 #endif

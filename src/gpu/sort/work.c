@@ -1,12 +1,11 @@
 #include "gpu/sort/work.h"
 
 #include "core/error.h"
-#include "core/threads.h"
 
 #include <assert.h>
 
 /* Stores are kept for the next job up to this part of the cap, as allocating is slow. */
-enum { KEPT_FRACTION = 32, POLL_NANOSECONDS = 100000 };
+enum { KEPT_FRACTION = 32 };
 
 plait_status pl_work_begin(pl_gpu *gpu, pl_work *work) {
     PL_TRY(pl_gpu_enter(gpu));
@@ -14,19 +13,11 @@ plait_status pl_work_begin(pl_gpu *gpu, pl_work *work) {
     return PLAIT_OK;
 }
 
-/* A launch that fails never signals, so the driver has the last word. */
-static plait_status wait(const pl_work *work, bool polls) {
-    for (int64_t start = pl_nanoseconds(); polls && pl_nanoseconds() - start < POLL_NANOSECONDS;) {
-        if (__atomic_load_n(work->signal, __ATOMIC_ACQUIRE))
-            return PLAIT_OK;
-    }
-    return work->gpu->driver->wait(work->gpu->device, 0);
-}
-
 plait_status pl_work_end(pl_work *work, plait_status status, size_t *scratch) {
     pl_gpu *gpu = work->gpu;
     /* Also after a failure, as a queued copy may be using the caller's memory. */
-    plait_status waited = pl_past_retrying(wait(work, status == PLAIT_OK && work->signal));
+    plait_status waited = pl_past_retrying(
+        pl_gpu_wait_for_signals(gpu, work->signal, 1, status == PLAIT_OK && work->signal));
     status = waited == PLAIT_OK ? status : waited;
     memcpy(gpu->idle, work->stores, (size_t)work->store_count * sizeof *work->stores);
     size_t room = gpu->held_bytes <= gpu->cap - gpu->reserved ? gpu->cap / KEPT_FRACTION : 0;
