@@ -186,7 +186,8 @@ static void wide_sums_need_no_wide_atomics(void **state) {
     (void)state;
     facts->has_wide_atomics = false;
     assert_agrees("x |> map(index * 3000000000) |> scatter(index % 7, 7, sum)", ROWS);
-    assert_agrees("x |> map(index * 3000000000) |> scatter(index % 7, 5000, sum)", ROWS);
+    assert_agrees("x |> map(index * 3000000000) |> scatter(index % 7, 5000, sum) |> filter(it)",
+                  ROWS);
 }
 
 static void numbers_round_to_f32_without_f64(void **state) {
