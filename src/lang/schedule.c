@@ -106,11 +106,21 @@ static bool only_raises(const pl_pass *pass, int check) {
     return raises;
 }
 
+/* A guard may run after its scatter, which must then leave alone what the guard reads. */
+static void mark_guard(pl_plan *plan, int scatter) {
+    pl_pass *guard = &plan->passes[scatter - 1];
+    guard->only_guards = only_raises(guard, plan->passes[scatter].whole.check);
+    for (int i = 0; guard->only_guards && i < plan->buffer_count; i++) {
+        if (guard->reads[i])
+            plan->buffers[i].last_read_in = scatter;
+    }
+}
+
 static void add_whole_pass(pl_graph *graph, const pl_whole_pass *given) {
     pl_pass *pass = &graph->plan->passes[graph->plan->pass_count++];
     *pass = (pl_pass){.kind = given->kind, .whole = given->whole, .length = given->length};
     if (given->kind == PL_SCATTERS && pass > graph->plan->passes && pass[-1].kind == PL_OVER_ROWS)
-        pass[-1].only_guards = only_raises(&pass[-1], given->whole.check);
+        mark_guard(graph->plan, graph->plan->pass_count - 1);
     record_buffer(graph, pass, &pass->whole.keys, false);
     record_buffer(graph, pass, &pass->whole.values, false);
     record_buffer(graph, pass, &pass->whole.keys_out, true);
