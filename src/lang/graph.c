@@ -182,13 +182,12 @@ int pl_constant_slot(pl_graph *graph, uint64_t bits) {
 int pl_new_temporary(pl_graph *graph, plait_type type, int length, int room) {
     pl_plan *plan = graph->plan;
     int temporaries = plan->buffer_count - plan->binding_count;
-    if (!has_room(graph, temporaries, PL_MAX_TEMPORARIES, "temporaries that take memory"))
-        return 0;
-    pl_buffer *buffer = &plan->buffers[plan->buffer_count];
-    buffer->type = type;
-    buffer->length = length;
-    buffer->room = room;
-    return plan->buffer_count++;
+    bool fits = has_room(graph, temporaries, PL_MAX_TEMPORARIES, "temporaries that take memory");
+    int number = fits ? plan->buffer_count++ : 0;
+    plan->buffers[number].type = type;
+    plan->buffers[number].length = length;
+    plan->buffers[number].room = room;
+    return number;
 }
 
 void pl_defer(pl_graph *graph, int node) {

@@ -67,7 +67,7 @@ int pl_both(pl_graph *graph, int a, int b);
 
 int pl_new_slot(pl_graph *graph);
 int pl_constant_slot(pl_graph *graph, uint64_t bits);
-/* With `length` and `room` as in pl_buffer. */
+/* With `length` and `room` as in pl_buffer. After an error, buffer 0 stands in for it. */
 int pl_new_temporary(pl_graph *graph, plait_type type, int length, int room);
 
 void pl_defer(pl_graph *graph, int node);

@@ -95,6 +95,19 @@ static void sorts_take_stored_temporaries(void) {
     assert_past_limit(text_of("y = x%s", repeated(" |> map(-it) |> sort", 100)), "96");
 }
 
+/* Planning goes on to the end of a stage after an error, whatever the first binding is. */
+static void the_last_temporary_may_run_out_in_any_sort(void) {
+    for (size_t sorts = 90; sorts <= 96; sorts++) {
+        int64_t y[3];
+        const char *text =
+            text_of("t = x%s; y = x |> sort(by = (x * 1.5, x * 2.5, x, x)) |> map(it + x)",
+                    repeated(" |> sort", sorts));
+        assert_error(PLAIT_RUN(any_context(), text, plait_out("y", PLAIT_SPAN(y, 3), NULL),
+                               plait_in("x", PLAIT_SPAN(x, 3))),
+                     PLAIT_ERROR_PROGRAM, "96");
+    }
+}
+
 static const char *program_of_reductions(int count) {
     const char *text = "", *sum = "y = x";
     for (int i = 0; i < count; i++) {
@@ -140,6 +153,7 @@ static const test_entry tests[] = {
     TEST(length_of_a_name),
     TEST(number_of_stored_temporaries),
     TEST(sorts_take_stored_temporaries),
+    TEST(the_last_temporary_may_run_out_in_any_sort),
     TEST(number_of_reductions),
     TEST_ON_EACH_DEVICE(number_of_bindings),
 };
