@@ -212,7 +212,7 @@ int pl_lower_count(pl_scope *scope, const pl_tree *tree) {
     pl_value count = pl_lower(scope, tree);
     pl_expect_integer(scope, tree, count);
     const pl_node *node = pl_node_at(graph, count.node);
-    if (scope->rows.length != PL_NONE || !node->uniform)
+    if (!pl_is_scalar(scope, count))
         pl_reject(&graph->source, tree->whole,
                   "this count must be a scalar, the same for all rows");
     /* A bound integer's slot already holds it as an i64. */

@@ -74,6 +74,16 @@ int pl_finish_rows(pl_scope *scope) {
                      on_scalars ? pl_constant_slot(graph, 1) : rows->length, on_scalars);
 }
 
+bool pl_is_scalar(const pl_scope *scope, pl_value value) {
+    const pl_graph *graph = scope->graph;
+    bool is_scalar = scope->rows.length == PL_NONE && pl_node_at(graph, value.node)->uniform;
+    for (int i = scope->rows.first_pending; is_scalar && i < graph->pending_count; i++) {
+        const pl_node *root = pl_node_at(graph, graph->pending[i]);
+        is_scalar = root->op != PL_CHECK || pl_node_at(graph, root->operands[PL_MASK])->uniform;
+    }
+    return is_scalar;
+}
+
 int pl_finish_scalar(pl_scope *scope, pl_value value) {
     pl_graph *graph = scope->graph;
     if (scope->rows.numbers_matter)

@@ -67,6 +67,8 @@ void pl_start_rows(pl_scope *scope);
 void pl_join_rows(pl_scope *scope, int length, int mask, pl_place place);
 /* Commits the roots deferred for these rows, and returns the first stage after them. */
 int pl_finish_rows(pl_scope *scope);
+/* Whether these rows name no array, and neither the value nor a check needs one through `it`. */
+bool pl_is_scalar(const pl_scope *scope, pl_value value);
 /* Finishes rows that name no array, and returns the slot that holds the value. */
 int pl_finish_scalar(pl_scope *scope, pl_value value);
 /* The same for each leaf; returns the value as it is read from those slots. */

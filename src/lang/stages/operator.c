@@ -133,7 +133,7 @@ static void read_identity(pl_scope *scope, const pl_tree *tree, pl_operator *op)
     pl_value leaves[PL_MAX_LEAVES];
     bool closes = close_types(scope, op, tree, pl_lower_any(scope, tree), true, leaves);
     for (int i = 0; closes && i < op->leaf_count; i++) {
-        if (scope->rows.length != PL_NONE || !pl_node_at(graph, leaves[i].node)->uniform)
+        if (!pl_is_scalar(scope, leaves[i]))
             pl_reject(&graph->source, tree->whole,
                       "an identity must be a scalar, the same for all rows");
         int node = pl_storable(graph, leaves[i]);

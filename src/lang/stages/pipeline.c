@@ -105,8 +105,8 @@ static void reject_stage(pl_scope *scope, const pl_tree *call) {
 static bool read_arguments(const struct stage_kind *kind, pl_stage *stage) {
     int count = 0;
     for (const pl_tree *each = stage->call->child; each; each = each->next) {
-        if (each->syntax == PL_SYNTAX_BY && (kind->traits & TAKES_KEY)) {
-            if (stage->by)
+        if (each->syntax == PL_SYNTAX_BY) {
+            if (stage->by || !(kind->traits & TAKES_KEY))
                 return false;
             stage->by = each->child;
         } else if (each->syntax == PL_SYNTAX_NAME && (kind->traits & TAKES_DIRECTION) &&
