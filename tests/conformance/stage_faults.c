@@ -124,6 +124,7 @@ static void rows_are_numbered_by_their_places(void) {
         {"p = x |> sort(descending) |> expand(it - 1000)", 2001},
         {"p = x |> sort(descending) |> scatter(it - 1000, 3001)", 2001},
         {"p = x |> histogram(0)", 0},
+        {"p = x |> scatter(it / 2 * 3, 4503, left + right + 0 / (right - 1001), 0)", 1500},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         trial *t = trial_of(cases[i].text);
@@ -133,6 +134,16 @@ static void rows_are_numbered_by_their_places(void) {
         t->spares_gpu = is_quick() || i % 3 != 0;
         check(t);
     }
+}
+
+/* The number of slots is known late, so the positions are stored before they are checked. */
+static void a_stray_position_faults_though_the_slots_overwrite_it(void) {
+    trial *t = trial_of("n = x |> reduce(max); p = x * 0 |> scatter(x + 1, n + 1)");
+    const binding *x = given(t, "x", row_numbers(100));
+    expect_whole(t, "p", zeros(x->values.type, t->rows))->reuses = x;
+    expect_fault(t, 99);
+    t->spares_gpu = is_quick();
+    check(t);
 }
 
 static void results_that_do_not_fit_their_output(void) {
@@ -190,6 +201,7 @@ static const test_entry tests[] = {
     TEST(a_fault_in_an_operator_is_in_the_first_row_that_needs_it),
     TEST(an_operator_does_not_fault_on_what_no_result_needs),
     TEST(rows_are_numbered_by_their_places),
+    TEST(a_stray_position_faults_though_the_slots_overwrite_it),
     TEST(results_that_do_not_fit_their_output),
     TEST(faults_of_no_one_row),
 };

@@ -29,7 +29,8 @@ pl_value pl_fetch(pl_graph *graph, pl_value column, int length, int position);
 
 /* sort.c */
 void pl_sort_rows(const pl_stage *stage, pl_value key, pl_cargo *cargo);
-/* folds.c. Makes a row of each run, with the cargo of its first. */
-void pl_reduce_runs(const pl_stage *stage, pl_operator *op, pl_value key, pl_cargo *cargo);
+/* folds.c. Makes a row of each run, with the cargo of its first, and gives the parts' totals. */
+void pl_reduce_runs(const pl_stage *stage, pl_operator *op, pl_value key, pl_cargo *cargo,
+                    pl_value *results);
 
 #endif

@@ -91,7 +91,8 @@ static int store_at_starts(pl_scope *scope, pl_value value, plait_type type, int
 
 /* A run is known to be over only where the next one starts, so that row stores its total. The
  * first start has none to store, and the last run's is the total of the whole fold. */
-void pl_reduce_runs(const pl_stage *stage, pl_operator *op, pl_value key, pl_cargo *cargo) {
+void pl_reduce_runs(const pl_stage *stage, pl_operator *op, pl_value key, pl_cargo *cargo,
+                    pl_value *results) {
     pl_scope *scope = stage->scope;
     pl_graph *graph = scope->graph;
     pl_give_values(scope, op);
@@ -116,10 +117,8 @@ void pl_reduce_runs(const pl_stage *stage, pl_operator *op, pl_value key, pl_car
             cargo->columns[i] = pl_load(graph, firsts[i]);
     }
     pl_unpack(scope, cargo);
-    pl_value results[PL_MAX_PARTS];
     for (int i = 0; i < op->part_count; i++)
         results[i] = pl_load(graph, totals[i]);
-    pl_take_results(scope, op, results);
 }
 
 void pl_lower_fold(const pl_stage *stage) {
@@ -132,7 +131,9 @@ void pl_lower_fold(const pl_stage *stage) {
     if (stage->op == PL_REDUCE && stage->by) {
         pl_cargo cargo = {0};
         pl_pack_names(stage, &cargo);
-        pl_reduce_runs(stage, &op, key, &cargo);
+        pl_value results[PL_MAX_PARTS];
+        pl_reduce_runs(stage, &op, key, &cargo, results);
+        pl_take_results(scope, &op, results);
         return;
     }
     pl_give_values(scope, &op);

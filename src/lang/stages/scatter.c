@@ -52,17 +52,19 @@ static void enter_slots(const pl_stage *stage, target to) {
     stage->scope->rows.are_slots = true;
 }
 
-/* The last row wins. Holes get the operator's identity, or 0 if there is none. */
-static void scatter_last(const pl_stage *stage, target to, int checked, const pl_operator *op) {
-    pl_scope *scope = stage->scope;
+/* In each slot, the value of the last row to arrive, or else `hole`. */
+static pl_value last_of(pl_scope *scope, target to, int checked, pl_value value, int hole) {
     pl_graph *graph = scope->graph;
+    int buffer = scatter_in_order(scope, to, checked, PL_SELECT, pl_movable(graph, value), hole);
+    return pl_convert(graph, pl_load(graph, buffer), value.type);
+}
+
+static void scatter_last(const pl_stage *stage, target to) {
+    pl_scope *scope = stage->scope;
+    int checked = pl_finish_rows(scope), zero = pl_constant(scope->graph, PLAIT_I32, 0);
     pl_value leaves[PL_MAX_LEAVES];
-    for (int i = pl_leaves_of(&scope->tuples, scope->rows.it, leaves); i-- > 0;) {
-        int hole = op ? op->parts[i].identity : pl_constant(graph, PLAIT_I32, 0);
-        int buffer =
-            scatter_in_order(scope, to, checked, PL_SELECT, pl_movable(graph, leaves[i]), hole);
-        leaves[i] = pl_convert(graph, pl_load(graph, buffer), leaves[i].type);
-    }
+    for (int i = pl_leaves_of(&scope->tuples, scope->rows.it, leaves); i-- > 0;)
+        leaves[i] = last_of(scope, to, checked, leaves[i], zero);
     enter_slots(stage, to);
     scope->rows.it = pl_with_leaves(&scope->tuples, scope->rows.it, leaves);
 }
@@ -120,8 +122,12 @@ static void scatter_own(const pl_stage *stage, target to, pl_operator *op) {
     pl_pack(scope, &unsorted, &to.at);
     pl_sort_rows(stage, to.at, &unsorted);
     pl_pack(scope, &sorted, &to.at);
-    pl_reduce_runs(stage, op, to.at, &sorted);
-    scatter_last(stage, to, checked, op);
+    pl_value results[PL_MAX_PARTS];
+    pl_reduce_runs(stage, op, to.at, &sorted, results);
+    for (int i = 0; i < op->part_count; i++)
+        results[i] = last_of(scope, to, checked, results[i], op->parts[i].identity);
+    enter_slots(stage, to);
+    pl_take_results(scope, op, results);
 }
 
 void pl_lower_scatter(const pl_stage *stage) {
@@ -135,7 +141,7 @@ void pl_lower_scatter(const pl_stage *stage) {
     target to = aim(scope, at, slots, PL_NO_SUCH_SLOT, position->whole);
     pl_operator op;
     if (!stage->arguments[2])
-        scatter_last(stage, to, pl_finish_rows(scope), NULL);
+        scatter_last(stage, to);
     else if (pl_read_operator(stage, 2, &op))
         (op.is_built_in ? scatter_built_in : scatter_own)(stage, to, &op);
 }
