@@ -25,6 +25,9 @@ const char *pl_function_of(pl_op op) {
 }
 
 const char *pl_type_of(const pl_node *node) {
+    /* A fold's flag stays a word, as turning it into a bool and back takes registers. */
+    if (node->type == PLAIT_BOOL && (node->in_operator || node->op == PL_EXSCAN))
+        return "u32";
     return node->op == PL_COUNT ? "count_t" : pl_types[node->type].name;
 }
 
@@ -147,6 +150,7 @@ static void emit_constants(const pl_emitter *e, const pl_device_facts *facts) {
         {"PACKED_BYTES", shape->packed_bytes},
         {"HAS_CHECKS", shape->has_checks},
         {"LOOKS_AHEAD", shape->lag > 0},
+        {"PAUSE", shape->pause},
         {"LEAD", (int)shape->lead},
         {"HAS_VOTES", shape->lanes > 1 && facts->shuffles == PL_SHUFFLES_NVIDIA},
         {"TALLIES", shape->tallies},

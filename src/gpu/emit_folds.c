@@ -63,7 +63,8 @@ static void write_ordered(const pl_emitter *e, const pl_node *node, int number) 
 /* Which of two equal floats wins shows, as -0.0 equals 0.0. */
 static void write_commutes(const pl_emitter *e, const pl_node *node, int number) {
     (void)number;
-    if (node->op == PL_JOINT || (pl_is_ordered(node) && node->combine >= PL_MIN))
+    if (node->op == PL_JOINT ? !(node->bits & PL_COMMUTES)
+                             : pl_is_ordered(node) && node->combine >= PL_MIN)
         pl_put(e, "        return false;\n");
 }
 

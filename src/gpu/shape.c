@@ -14,6 +14,7 @@ enum {
     /* Much less and the tiles behind are not all published; much more and they have left L2. */
     LAG_PER_CACHE = 4,
     LEAD_PER_CACHE = 8, /* for prefetching; anything from 5 to 24 does as well */
+    PAUSE = 1200,       /* up to 2,000 is as good */
     /* Where a lone thread must walk the fixed order or pack rows, it does so this many at a time.
      * Otherwise its compiler does best with a plain loop. */
     SERIAL_SPAN = 8,
@@ -105,8 +106,10 @@ static void shape_for_warps(pl_gpu_shape *shape, const survey *found, int max_th
                       : PL_MIN_OF(PL_WIDEST_ACCESS / found->widest_element, PL_WIDEST_SPAN);
     /* Longer spans halve the exchanges between lanes, but only packed stores stay whole. */
     if (found->has_joint && shape->has_masked_store && shape->span == PL_WIDEST_SPAN &&
-        (shape->variant & PL_SCHEDULES) == PL_HOLDS_MORE && rows >= 2 * shape->span)
+        (shape->variant & PL_SCHEDULES) == PL_HOLDS_MORE && rows >= 2 * shape->span) {
         shape->span *= 2;
+        shape->resident_groups -= found->is_ordered; /* whose tree would spill */
+    }
     shape->runs = (int)pl_floor_power((size_t)PL_MAX_OF(rows / shape->span, 1));
 }
 
@@ -150,7 +153,9 @@ pl_gpu_shape pl_shape_pass(const pl_pass *pass, const pl_device_facts *facts, in
     int schedule = variant & PL_SCHEDULES;
     if (schedule == PL_LOOKS_AHEAD && shape.is_light && !found.has_joint && pass->phase_count == 2)
         shape.lag = tiles_cached / LAG_PER_CACHE;
-    if (schedule == PL_HOLDS_MORE && shape.is_light)
+    if (schedule == PL_HOLDS_MORE && shape.is_light) {
         shape.lead = tiles_cached / LEAD_PER_CACHE;
+        shape.pause = PAUSE;
+    }
     return shape;
 }

@@ -27,6 +27,7 @@ typedef struct pl_gpu_shape {
     size_t tile_rows;    /* with one lane, of a span: the tile is then chosen for each launch */
     size_t lag;          /* in tiles, if looking ahead; 0 if that would not pay */
     size_t lead;         /* how many tiles ahead a group prefetches; 0 if it does not */
+    int pause;           /* nanoseconds between publishing a total and looking back */
     int fold_words, widest_fold;   /* in all phases, and in one */
     int packed_runs, packed_bytes; /* how many runs' kept rows are stored together; of a row */
     int tallies, table_size;       /* each one's room in local memory, in u64 */

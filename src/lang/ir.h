@@ -83,7 +83,8 @@ enum {
     PL_REGROUPS = 1, /* any grouping of the rows gives the same bits */
     PL_RESTARTS =
         2, /* the last part, the only bool, has no PL_SCAN; if set on the right, right wins whole */
-    PL_FORWARDS = 4 /* and otherwise left does */
+    PL_FORWARDS = 4, /* and otherwise left does */
+    PL_COMMUTES = 8
 };
 
 enum { PL_NONE = -1, PL_OPERANDS = 3 };

@@ -62,10 +62,12 @@ typedef double f64;
 #define FENCE(scope) "fence.acq_rel." scope ";"
 #define DEVICE_SCOPE "gpu"
 #define RELAXED "relaxed.gpu"
+#define pause_for(nanoseconds) __nanosleep(nanoseconds)
 #else
 #define FENCE(scope) "membar." scope ";"
 #define DEVICE_SCOPE "gl"
 #define RELAXED "volatile"
+#define pause_for(nanoseconds) ((void)0)
 #endif
 #define device_fence() asm volatile(FENCE(DEVICE_SCOPE) : : : "memory")
 /* Puts what a thread has written to the mailbox ahead of any signal. */

@@ -44,6 +44,12 @@ INLINE bool try_to_read(phase_t phase, tree_t tree, int level, u32 position, fol
     return is_published;
 }
 
+/* In a long launch, asking too early only slows down the answers. */
+INLINE void let_neighbours_publish(void) {
+    if (PAUSE > 0)
+        pause_for(PAUSE);
+}
+
 /* The lanes leave together. */
 INLINE void wait_to_read(phase_t phase, tree_t tree, int level, u32 position, fold_t *total,
                          bool has_it) {
@@ -116,6 +122,7 @@ INLINE ends_t ends_in_order(phase_t phase, warp_t warp, tree_t tree, u32 tile) {
 
 /* For one whole warp. It also waits for the tile's own total. */
 INLINE ends_t look_back(phase_t phase, warp_t warp, tree_t tree, u32 tile) {
+    let_neighbours_publish();
     if (is_ordered(phase) || !commutes(phase))
         return ends_in_order(phase, warp, tree, tile);
     ends_t ends;

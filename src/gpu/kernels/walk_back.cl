@@ -38,6 +38,7 @@ INLINE fold_t walk_back(phase_t phase, warp_t warp, tree_t tree, u32 tile,
         own = total_of_tile(phase, warp, warp_totals);
         write_entry(phase, entry_at(phase, tree, 0, tile), tree.stamp, own);
     }
+    let_neighbours_publish();
     for (int position = (int)tile - LANES + lane_number(), nearest = -1; nearest < 0;
          position -= LANES) {
         fold_t total = identity(phase);

@@ -147,13 +147,13 @@ void pl_lower_fold(const pl_stage *stage) {
     }
 }
 
-/* Whether the right operand's value is the new extreme. */
-static int beats_left(pl_graph *graph, pl_op extreme, plait_type type) {
-    int left = pl_operand(graph, PL_LEFT, 0, type), right = pl_operand(graph, PL_RIGHT, 0, type);
-    int low = extreme == PL_MIN ? right : left, high = extreme == PL_MIN ? left : right;
+/* Whether one side's value is more extreme than the other's. */
+static int wins(pl_graph *graph, int side, pl_op extreme, plait_type type) {
+    int other = pl_operand(graph, !side, 0, type), own = pl_operand(graph, side, 0, type);
+    int low = extreme == PL_MIN ? own : other, high = extreme == PL_MIN ? other : own;
     if (!pl_is_float(type))
         return pl_binary(graph, PL_LESS, low, high);
-    return pl_both(graph, pl_binary(graph, PL_EQUAL, left, left),
+    return pl_both(graph, pl_binary(graph, PL_EQUAL, other, other),
                    pl_not(graph, pl_binary(graph, PL_AT_MOST, high, low)));
 }
 
@@ -162,15 +162,19 @@ void pl_lower_position_of(const pl_stage *stage) {
     pl_graph *graph = scope->graph;
     const pl_rows *rows = pl_need_rows(stage);
     pl_value it = pl_expect_plain(scope, stage->call->whole, rows->it);
-    int nowhere = pl_constant(graph, PLAIT_I64, UINT64_MAX);
+    int nowhere = pl_constant(graph, PLAIT_U64, UINT64_MAX);
     pl_part parts[] = {
         {it.type, pl_storable(graph, it),
          .identity = pl_constant(graph, pl_working_type(it.type), pl_identity(stage->op, it.type))},
-        {PLAIT_I64, PL_NONE, .identity = nowhere}};
+        {PLAIT_U64, PL_NONE, .identity = nowhere}};
     pl_value index = pl_use_index(scope, stage->call->whole);
     int length = rows->length;
-    int is_empty = pl_binary(graph, PL_EQUAL, pl_operand(graph, PL_LEFT, 1, PLAIT_I64), nowhere);
-    int takes_right = pl_binary(graph, PL_OR, is_empty, beats_left(graph, stage->op, it.type));
+    /* Unsigned, nowhere comes after every row. */
+    int is_earlier = pl_binary(graph, PL_LESS, pl_operand(graph, PL_RIGHT, 1, PLAIT_U64),
+                               pl_operand(graph, PL_LEFT, 1, PLAIT_U64));
+    int takes_right =
+        pl_select(graph, is_earlier, pl_not(graph, wins(graph, PL_LEFT, stage->op, it.type)),
+                  wins(graph, PL_RIGHT, stage->op, it.type));
     for (int i = 0; i < 2; i++)
         parts[i].combined =
             pl_select(graph, takes_right, pl_operand(graph, PL_RIGHT, i, parts[i].type),
@@ -178,14 +182,14 @@ void pl_lower_position_of(const pl_stage *stage) {
     pl_node fold = pl_joint_fold(graph, parts, 2, PL_NONE);
     fold.operands[PL_MASK] = rows->mask;
     fold.combine = (uint8_t)stage->op;
-    fold.bits = PL_REGROUPS;
+    fold.bits = PL_REGROUPS | PL_COMMUTES;
     int slot = total_slot(scope, fold);
     pl_end_rows(scope);
     if (graph->source.status != PLAIT_OK)
         return;
     int row = pl_read(graph, PL_SLOT, slot + 1, PL_NONE, PLAIT_I64).node;
     scope->rows.it = pl_fetch(graph, index, length, row);
-    pl_check_rows(scope, pl_binary(graph, PL_EQUAL, row, nowhere), PL_NONE,
-                  (pl_check){.kind = PL_NO_ROWS, .place = stage->call->token.place});
+    pl_check_rows(scope, pl_binary(graph, PL_EQUAL, row, pl_cast(graph, nowhere, PLAIT_I64)),
+                  PL_NONE, (pl_check){.kind = PL_NO_ROWS, .place = stage->call->token.place});
     pl_end_rows(scope);
 }
