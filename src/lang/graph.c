@@ -160,6 +160,13 @@ int pl_select(pl_graph *graph, int condition, int if_true, int if_false) {
     return pl_binary(graph, PL_XOR, if_false, change);
 }
 
+int pl_scan(pl_graph *graph, pl_op op, pl_op combine, plait_type type, int value, int mask) {
+    pl_node scan = pl_fold_node(op, combine, type, value, mask);
+    scan.operands[PL_FOLD] =
+        pl_add_node(graph, pl_fold_node(PL_PREFIX, combine, type, value, mask));
+    return pl_add_node(graph, scan);
+}
+
 int pl_new_slot(pl_graph *graph) {
     pl_plan *plan = graph->plan;
     int computed = plan->slot_count - plan->binding_count;

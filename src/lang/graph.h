@@ -64,6 +64,8 @@ int pl_select(pl_graph *graph, int condition, int if_true, int if_false);
 int pl_not(pl_graph *graph, int condition);
 /* PL_NONE stands for true. */
 int pl_both(pl_graph *graph, int a, int b);
+/* A PL_SCAN or PL_EXSCAN by a built-in operator, with its prefix. */
+int pl_scan(pl_graph *graph, pl_op op, pl_op combine, plait_type type, int value, int mask);
 
 int pl_new_slot(pl_graph *graph);
 int pl_constant_slot(pl_graph *graph, uint64_t bits);

@@ -25,7 +25,7 @@ typedef struct pl_sort {
 typedef struct pl_scatter {
     pl_view positions, values, slots;
     size_t count, slot_count;
-    size_t position_size; /* 4 or 8; every position is below `slot_count` */
+    size_t position_size; /* 4 or 8; only the CPU may be given positions beyond `slot_count` */
     /* PL_SELECT takes the value, of any type. PL_MUL is for types of 32 or 64 bits, and PL_ADD,
      * PL_MIN and PL_MAX for floats. */
     pl_op combine;

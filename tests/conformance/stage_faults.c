@@ -194,6 +194,14 @@ static void faults_of_no_one_row(void) {
     }
 }
 
+static void a_missing_position_is_not_taken_for_a_count(const test_device *device) {
+    static const int x[] = {1, 2};
+    int64_t p[2];
+    assert_error(PLAIT_RUN(device->context, "i = x |> filter(it > 2) |> argmin; p = range(i)",
+                           plait_in("x", PLAIT_SPAN(x, 2)), plait_out("p", PLAIT_SPAN(p, 2), NULL)),
+                 PLAIT_ERROR_FAULT, "no rows");
+}
+
 static const test_entry tests[] = {
     TEST(positions_outside_the_slots),
     TEST(negative_counts_in_a_row),
@@ -204,5 +212,6 @@ static const test_entry tests[] = {
     TEST(a_stray_position_faults_though_the_slots_overwrite_it),
     TEST(results_that_do_not_fit_their_output),
     TEST(faults_of_no_one_row),
+    TEST_IN_WAYS(a_missing_position_is_not_taken_for_a_count, ON_HOST),
 };
 const test_topic stage_faults_topic = {tests, COUNT_OF(tests)};

@@ -14,17 +14,13 @@ static int total_slot(pl_scope *scope, pl_node fold) {
     return pl_node_at(scope->graph, pl_total(scope->graph, fold, scope->rows.length))->ref;
 }
 
-static pl_node built_in_fold(const pl_scope *scope, pl_op kind, const pl_operator *op, int part) {
-    return pl_fold_node(kind, op->combine, op->parts[part].type, op->parts[part].value,
-                        scope->rows.mask);
-}
-
 static void reduce_all(pl_scope *scope, const pl_operator *op) {
     pl_graph *graph = scope->graph;
     int slots[PL_MAX_PARTS];
     for (int i = 0; i < op->part_count; i++) {
         if (op->is_built_in)
-            slots[i] = total_slot(scope, built_in_fold(scope, PL_REDUCE, op, i));
+            slots[i] = total_slot(scope, pl_fold_node(PL_REDUCE, op->combine, op->parts[i].type,
+                                                      op->parts[i].value, scope->rows.mask));
         else if (i == 0)
             slots[i] = total_slot(
                 scope, pl_joint_fold(graph, op->parts, op->part_count, scope->rows.mask));
@@ -39,12 +35,6 @@ static void reduce_all(pl_scope *scope, const pl_operator *op) {
         results[i] = pl_read(graph, PL_SLOT, slots[i], PL_NONE, pl_working_type(op->parts[i].type));
     pl_take_results(scope, op, results);
     pl_end_rows(scope);
-}
-
-static int scan_built_in(pl_scope *scope, pl_op kind, const pl_operator *op, int part) {
-    pl_node scan = built_in_fold(scope, kind, op, part);
-    scan.operands[PL_FOLD] = pl_add_node(scope->graph, built_in_fold(scope, PL_PREFIX, op, part));
-    return pl_add_node(scope->graph, scan);
 }
 
 static pl_node keyed_fold(pl_scope *scope, const pl_operator *op, int starts) {
@@ -73,7 +63,8 @@ static void scan(pl_scope *scope, pl_op kind, const pl_operator *op, int starts)
             pl_add_node(graph, pl_joint_fold(graph, op->parts, op->part_count, scope->rows.mask));
     pl_value results[PL_MAX_PARTS];
     for (int i = 0; i < op->part_count; i++) {
-        int node = joint == PL_NONE ? scan_built_in(scope, kind, op, i)
+        int node = joint == PL_NONE ? pl_scan(graph, kind, op->combine, op->parts[i].type,
+                                              op->parts[i].value, scope->rows.mask)
                                     : pl_scan_part(graph, kind, joint, op->parts, i);
         if (kind == PL_EXSCAN && starts != PL_NONE)
             node = pl_select(graph, starts, op->parts[i].identity, node);
@@ -188,8 +179,9 @@ void pl_lower_position_of(const pl_stage *stage) {
     if (graph->source.status != PLAIT_OK)
         return;
     int row = pl_read(graph, PL_SLOT, slot + 1, PL_NONE, PLAIT_I64).node;
-    scope->rows.it = pl_fetch(graph, index, length, row);
     pl_check_rows(scope, pl_binary(graph, PL_EQUAL, row, pl_cast(graph, nowhere, PLAIT_I64)),
                   PL_NONE, (pl_check){.kind = PL_NO_ROWS, .place = stage->call->token.place});
-    pl_end_rows(scope);
+    /* Computed along with the check, so that nothing can take `nowhere` for a count first. */
+    row = pl_binary(graph, PL_MAX, row, pl_constant(graph, PLAIT_I64, 0));
+    scope->rows.it = pl_finish_scalars(scope, pl_fetch(graph, index, length, row));
 }

@@ -114,7 +114,7 @@ static bool close_types(pl_scope *scope, const pl_operator *op, const pl_tree *t
                   is_identity ? "the identity" : "its result",
                   pl_name_of_type(&scope->tuples, value).text,
                   has_shape ? "; cast one or the other" : "");
-    return graph->source.status == PLAIT_OK;
+    return closes && graph->source.status == PLAIT_OK;
 }
 
 static pl_value operand_value(pl_scope *scope, const pl_operator *op, int side) {

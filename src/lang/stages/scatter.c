@@ -165,13 +165,6 @@ void pl_lower_histogram(const pl_stage *stage) {
     scope->rows.it = pl_load(graph, buffer);
 }
 
-static int scan_of(pl_graph *graph, pl_op kind, pl_op combine, int value, int mask) {
-    pl_node scan = pl_fold_node(kind, combine, PLAIT_I64, value, mask);
-    scan.operands[PL_FOLD] =
-        pl_add_node(graph, pl_fold_node(PL_PREFIX, combine, PLAIT_I64, value, mask));
-    return pl_add_node(graph, scan);
-}
-
 /* Returns the counts as i64. */
 static int check_counts(pl_scope *scope, pl_value counts, pl_place place) {
     pl_graph *graph = scope->graph;
@@ -182,7 +175,7 @@ static int check_counts(pl_scope *scope, pl_value counts, pl_place place) {
                                  .place = place,
                                  .detail_is_unsigned = counts.type == PLAIT_U64});
     if (pl_types[counts.type].size == 8) {
-        int so_far = scan_of(graph, PL_SCAN, PL_ADD, wide, scope->rows.mask);
+        int so_far = pl_scan(graph, PL_SCAN, PL_ADD, PLAIT_I64, wide, scope->rows.mask);
         pl_check_rows(scope, pl_binary(graph, PL_LESS, so_far, zero), PL_NONE,
                       (pl_check){.kind = PL_TOO_MANY_ROWS, .place = place});
     }
@@ -206,13 +199,14 @@ void pl_lower_expand(const pl_stage *stage) {
     int total =
         pl_total(graph, pl_fold_node(PL_REDUCE, PL_ADD, PLAIT_I64, counts, rows->mask), length);
     pl_finish_rows(scope);
-    target to = {pl_typed(scan_of(graph, PL_EXSCAN, PL_ADD, counts, rows->mask), PLAIT_I64),
-                 pl_node_at(graph, total)->ref, PL_NONE};
+    target to = {
+        pl_typed(pl_scan(graph, PL_EXSCAN, PL_ADD, PLAIT_I64, counts, rows->mask), PLAIT_I64),
+        pl_node_at(graph, total)->ref, PL_NONE};
     int starts = tally(graph, to, PL_OR, pl_row_number(graph).node,
                        pl_both(graph, rows->mask, pl_truth(graph, given)));
     pl_move_rows(stage, to.slots);
 
-    int source = scan_of(graph, PL_SCAN, PL_MAX, pl_load(graph, starts).node, PL_NONE);
+    int source = pl_scan(graph, PL_SCAN, PL_MAX, PLAIT_I64, pl_load(graph, starts).node, PL_NONE);
     for (int i = 0; i < cargo.count; i++)
         cargo.columns[i] = pl_fetch(graph, cargo.columns[i], length, source);
     pl_unpack(scope, &cargo);
