@@ -212,6 +212,6 @@ static const test_entry tests[] = {
     TEST(a_stray_position_faults_though_the_slots_overwrite_it),
     TEST(results_that_do_not_fit_their_output),
     TEST(faults_of_no_one_row),
-    TEST_IN_WAYS(a_missing_position_is_not_taken_for_a_count, ON_HOST),
+    TEST_ON_EACH_DEVICE(a_missing_position_is_not_taken_for_a_count),
 };
 const test_topic stage_faults_topic = {tests, COUNT_OF(tests)};
