@@ -93,7 +93,7 @@ sanitize: $(venv)/test
 	$(need) $(test_packages)
 	$(call configure,sanitize,-DPLAIT_TESTS=ON $(sanitize_options))
 	$(call compile,sanitize)
-	$(call ctest,sanitize) --exclude-regex 'cuda_compiles|^conformance.*opencl'
+	$(call ctest,sanitize) --exclude-regex 'cuda_compiles|oclgrind|^conformance.*opencl'
 	$(call pytest,sanitize) tests/cli
 	$(call list_skips,sanitize)
 

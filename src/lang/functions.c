@@ -27,8 +27,14 @@ static pl_value lower_len(pl_scope *scope, const pl_tree *call) {
 }
 
 static pl_value lower_range(pl_scope *scope, const pl_tree *call) {
-    if (!scope->rows.have_moved)
-        pl_join_rows(scope, pl_lower_count(scope, call->child), PL_NONE, call->whole);
+    int count = pl_lower_count(scope, call->child);
+    const pl_rows *rows = &scope->rows;
+    if (rows->have_moved)
+        pl_require(scope->graph, (pl_requirement){.need = PL_NEED_EQUAL,
+                                                  .slots = {rows->unmoved_length, count},
+                                                  .places = {rows->unmoved_named_at, call->whole}});
+    else
+        pl_join_rows(scope, count, PL_NONE, call->whole);
     return pl_use_index(scope, call->token.place);
 }
 

@@ -31,6 +31,8 @@ typedef struct pl_rows {
     bool are_slots;      /* made by a scatter or a histogram, so that no input has them */
     bool has_it;
     pl_value it, moved_index;
+    int unmoved_length; /* before the first move: what a later `range` must match */
+    pl_place unmoved_named_at;
 } pl_rows;
 
 enum { PL_MAX_OPERATOR_FAULTS = 16 };

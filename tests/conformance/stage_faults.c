@@ -42,6 +42,8 @@ static void negative_counts_in_a_row(void) {
     static const poisoning cases[] = {
         {FULL_GPU_RUNS, "p = ints |> expand(digit / 4)", "digit", -4},
         {NO_GPU_RUNS, "p = ints |> expand(i8(times))", "times", 255},
+        {NO_GPU_RUNS, "_s = digit |> reduce(sum); p = ints + _s |> expand(digit) |> count", "digit",
+         INT32_MIN},
         {NO_GPU_RUNS, "p = ints |> filter(digit < 3) |> expand(digit) |> count", "digit",
          INT32_MIN},
     };
@@ -202,6 +204,18 @@ static void a_missing_position_is_not_taken_for_a_count(const test_device *devic
                  PLAIT_ERROR_FAULT, "no rows");
 }
 
+static void a_range_after_a_sort_matches_the_rows_before_it(const test_device *device) {
+    const int32_t x[] = {3, 1, 2};
+    int64_t p[3];
+    const char *text = "p = x |> map(2) |> sort(by = x) |> map(n) |> map(range(it))";
+    assert_error(PLAIT_RUN(device->context, text, plait_in("x", PLAIT_SPAN(x, 3)),
+                           plait_in("n", PLAIT_SCALAR(2)), plait_out("p", PLAIT_SPAN(p, 3), NULL)),
+                 PLAIT_ERROR_LENGTH, "range(it)");
+    assert_ok(PLAIT_RUN(device->context, text, plait_in("x", PLAIT_SPAN(x, 3)),
+                        plait_in("n", PLAIT_SCALAR(3)), plait_out("p", PLAIT_SPAN(p, 3), NULL)));
+    assert_elements(int64_t, p, 1, 2, 0);
+}
+
 static const test_entry tests[] = {
     TEST(positions_outside_the_slots),
     TEST(negative_counts_in_a_row),
@@ -212,6 +226,7 @@ static const test_entry tests[] = {
     TEST(a_stray_position_faults_though_the_slots_overwrite_it),
     TEST(results_that_do_not_fit_their_output),
     TEST(faults_of_no_one_row),
+    TEST_IN_WAYS(a_range_after_a_sort_matches_the_rows_before_it, ON_HOST),
     TEST_ON_EACH_DEVICE(a_missing_position_is_not_taken_for_a_count),
 };
 const test_topic stage_faults_topic = {tests, COUNT_OF(tests)};

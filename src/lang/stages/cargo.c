@@ -33,7 +33,7 @@ static void pack_mentioned(void *state, const pl_tree *tree) {
         symbol->moved = pl_use_symbol(p->scope, symbol, tree->token.place);
         pl_pack(p->scope, p->cargo, &symbol->moved);
     } else if (pl_same_word(name, pl_word_of(is_call ? "range" : "index"))) {
-        pack_index(p, pl_lower(p->scope, tree));
+        pack_index(p, pl_use_index(p->scope, tree->token.place));
     } else {
         const pl_tree *child =
             is_call && tree->child && pl_takes_whole_array(name) ? tree->child->next : tree->child;
@@ -49,10 +49,12 @@ void pl_pack_names(const pl_stage *stage, pl_cargo *cargo) {
 }
 
 void pl_move_rows(const pl_stage *stage, int length) {
-    bool were_slots = stage->scope->rows.are_slots;
+    pl_rows before = stage->scope->rows, *rows = &stage->scope->rows;
     pl_replace_rows(stage, length);
-    stage->scope->rows.are_slots = were_slots;
-    stage->scope->rows.have_moved = true;
+    rows->are_slots = before.are_slots;
+    rows->have_moved = true;
+    rows->unmoved_length = before.have_moved ? before.unmoved_length : before.length;
+    rows->unmoved_named_at = before.have_moved ? before.unmoved_named_at : before.named_at;
 }
 
 void pl_unpack(pl_scope *scope, const pl_cargo *cargo) {

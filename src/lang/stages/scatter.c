@@ -196,12 +196,14 @@ void pl_lower_expand(const pl_stage *stage) {
     pl_pack_names(stage, &cargo);
 
     int counts = check_counts(scope, given, tree->whole), length = rows->length;
-    int total =
-        pl_total(graph, pl_fold_node(PL_REDUCE, PL_ADD, PLAIT_I64, counts, rows->mask), length);
+    /* Not shared with an earlier pass, which would have the rows made before they are checked. */
+    pl_node total = pl_fold_node(PL_REDUCE, PL_ADD, PLAIT_I64, counts, rows->mask);
+    total.ref = pl_new_slot(graph);
+    pl_defer(graph, pl_add_node(graph, total));
     pl_finish_rows(scope);
     target to = {
         pl_typed(pl_scan(graph, PL_EXSCAN, PL_ADD, PLAIT_I64, counts, rows->mask), PLAIT_I64),
-        pl_node_at(graph, total)->ref, PL_NONE};
+        total.ref, PL_NONE};
     int starts = tally(graph, to, PL_OR, pl_row_number(graph).node,
                        pl_both(graph, rows->mask, pl_truth(graph, given)));
     pl_move_rows(stage, to.slots);
