@@ -129,7 +129,9 @@ def test_unrelated_results_keep_their_own_shapes(plait):
     assert_same(plait.load("q.npy"), -GRID.T)
 
 
-@pytest.mark.parametrize("lookup", ["table[at]", "search(table, at)", "at + 0 * len(at) * len(table)"])
+@pytest.mark.parametrize(
+    "lookup", ["table[at]", "search(table, at)", "at + 0 * len(at) * len(table)"]
+)
 def test_lookup_takes_no_shape_from_an_unrelated_input(plait, lookup):
     inputs = plait.save(table=GRID.ravel(), at=GRID.ravel(), x=GRID)
     plait.text(f"p = {lookup}; q = -x", *inputs, "-o", "p=p.npy")
