@@ -11,6 +11,8 @@ endif()
 option(PLAIT_CLI "Build the plait command" ON)
 option(PLAIT_EXAMPLES "Build the examples" OFF)
 option(PLAIT_TESTS "Build the tests" OFF)
+set(PLAIT_TEST_CACHE ${PROJECT_BINARY_DIR}/tests/cache CACHE PATH
+  "Where the tests keep compiled kernels; builds may share it")
 option(PLAIT_BENCH "Build the benchmark" OFF)
 option(PLAIT_WERROR "Treat warnings as errors" OFF)
 set(PLAIT_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined")

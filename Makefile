@@ -27,11 +27,12 @@ venv := $(out)/venv
 arm64_root := $(out)/arm64-root
 
 need := @scripts/install-packages $(build_packages)
-# Assertions tell the analyser what cannot happen.
-tidy := clang-tidy --quiet --extra-arg=-fno-caret-diagnostics --extra-arg=-UNDEBUG
+# Assertions tell the analyser what cannot happen. Its default budget of paths triples the time.
+tidy_options := -fno-caret-diagnostics -UNDEBUG -Xclang -analyzer-config -Xclang max-nodes=75000
+tidy := clang-tidy --quiet $(addprefix --extra-arg=,$(tidy_options))
 # The first argument of each is a folder in $(BUILD).
 configure = cmake -S . -B $(out)/$1 -G Ninja --log-level=NOTICE -DPLAIT_EXAMPLES=ON \
-	-DPLAIT_WERROR=$(WERROR) $2
+	-DPLAIT_WERROR=$(WERROR) -DPLAIT_TEST_CACHE=$(out)/kernels $2
 compile = cmake --build $(out)/$1 --parallel $(JOBS)
 ctest = ctest --test-dir $(out)/$1 --parallel $(JOBS) --output-on-failure --no-tests=error \
 	--output-junit ctest.xml --test-output-size-passed 10000000
@@ -63,7 +64,7 @@ bench:
 	bench/run $(ARGS)
 
 clean:
-	rm -rf $(addprefix $(out)/,release sanitize clang aarch64 arm64-root venv nvrtc)
+	rm -rf $(addprefix $(out)/,release sanitize clang aarch64 arm64-root venv nvrtc kernels)
 
 # ---- Tests ----
 

@@ -15,7 +15,7 @@ endif()
 # Only with the tests, so that an nvcc which rejects the host's compiler cannot stop a plain build.
 add_subdirectory(interop)
 
-set(cache ${PROJECT_BINARY_DIR}/tests/cache)
+set(cache ${PLAIT_TEST_CACHE})
 set(no_data "the public data is not at ../shared/data")
 cmake_path(SET data NORMALIZE ${PROJECT_SOURCE_DIR}/../shared/data)
 

@@ -12,9 +12,6 @@ set(device_topics
   pinned kernel_cache device_spans cuda_streams process scratch)
 set(interface_topics macros errors ${device_topics})
 
-# Compiled kernels are kept here, not in the user's caches.
-set(cache_folder ${CMAKE_CURRENT_BINARY_DIR}/cache)
-
 add_executable(plait_tests
   main.c
   oracle/column.c oracle/combine.c oracle/operators.c oracle/program.c oracle/reader.c
@@ -22,7 +19,7 @@ add_executable(plait_tests
   support/buffer.c support/check.c support/cuda_driver.c support/cuda_memory.c support/data.c
   support/devices.c support/harness.c support/overlaps.c support/samples.c support/trial.c
   support/workloads.c)
-target_compile_definitions(plait_tests PRIVATE CACHE_FOLDER="${cache_folder}")
+target_compile_definitions(plait_tests PRIVATE CACHE_FOLDER="${PLAIT_TEST_CACHE}")
 target_include_directories(plait_tests PRIVATE . ${CMAKE_CURRENT_BINARY_DIR})
 target_include_directories(plait_tests SYSTEM PRIVATE ${CMOCKA_INCLUDE_DIR})
 target_link_libraries(plait_tests PRIVATE

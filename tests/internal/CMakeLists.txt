@@ -6,7 +6,7 @@ function(add_internal_test name)
   target_link_libraries(test_${name} PRIVATE plait_static ${CMOCKA_LIBRARY})
   add_test(NAME internal.${name} COMMAND test_${name})
   set_tests_properties(internal.${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600 ENVIRONMENT
-    "PLAIT_CACHE_DIR=${cache_folder}/plait;POCL_CACHE_DIR=${cache_folder}/pocl")
+    "PLAIT_CACHE_DIR=${PLAIT_TEST_CACHE}/plait;POCL_CACHE_DIR=${PLAIT_TEST_CACHE}/pocl")
 endfunction()
 
 add_internal_test(cpu_sort)
